@@ -1,0 +1,22 @@
+# Gives one of Mote's own targets its language level, warnings and arithmetic. All of it is private:
+# nothing reaches a project that links Mote.
+function(mote_configure target)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+                                             COMPILE_WARNING_AS_ERROR ${MOTE_WARNINGS_AS_ERRORS})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
+  # Designated initialisers leave out fields on purpose: every setting has a default.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+  # The same bits everywhere: no fused multiply-add, and no fast-math inherited from a parent project.
+  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+endfunction()
+
+# Declares the library mote_<name>, known to users as mote::<name>.
+function(mote_add_library name)
+  add_library(mote_${name})
+  add_library(mote::${name} ALIAS mote_${name})
+  mote_configure(mote_${name})
+  set_target_properties(mote_${name} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(mote_${name} PUBLIC cxx_std_20)
+  target_include_directories(mote_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/engine/include>)
+endfunction()

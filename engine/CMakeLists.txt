@@ -1,0 +1,18 @@
+mote_add_library(random)
+add_subdirectory(src/lanes)
+add_subdirectory(src/random)
+
+mote_add_library(core)
+target_link_libraries(mote_core PUBLIC mote_random glm::glm)
+add_subdirectory(src/effect)
+add_subdirectory(src/kernels)
+add_subdirectory(src/cpu)
+add_subdirectory(src/world)
+
+if(MOTE_GL)
+  mote_add_library(gl)
+  target_link_libraries(mote_gl PUBLIC mote_core)
+  add_subdirectory(src/gl)
+  add_subdirectory(src/gpu)
+  add_subdirectory(src/render)
+endif()

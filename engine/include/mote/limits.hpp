@@ -1,0 +1,38 @@
+#pragma once
+
+// Past any of these, Mote refuses with an error that names the limit.
+
+#include <cstdint>
+
+namespace mote::limits {
+
+// Effects
+inline constexpr std::uint32_t emitters = 64;
+inline constexpr std::uint32_t forces = 16;        ///< In an emitter.
+inline constexpr std::uint32_t colliders = 16;     ///< In an emitter.
+inline constexpr std::uint32_t sub_emitters = 16;  ///< In an emitter, all four kinds together.
+inline constexpr std::uint32_t generations = 8;    ///< Emitters in a line from parent to child.
+inline constexpr double fan_out = 1e7;             ///< Descendants of one particle.
+inline constexpr std::uint32_t bursts = 256;       ///< In an emitter.
+inline constexpr std::uint32_t curve_points = 64;
+inline constexpr std::uint32_t palette_colors = 256;
+inline constexpr std::uint32_t trail_segments = 64;
+inline constexpr std::uint32_t noise_octaves = 4;
+inline constexpr std::uint32_t collision_times = 1000;
+inline constexpr std::uint32_t burst_count = 100'000'000;  ///< Also the largest capacity.
+inline constexpr double rate = 1e9;                        ///< Births a second, or a metre.
+inline constexpr double path_rate = 10'000;                ///< Firings a second along a path.
+inline constexpr double shortest_interval = 0.001;         ///< Seconds: a loop, or between bursts.
+inline constexpr double shortest_chain_interval = 0.01;
+inline constexpr float lifetime = 100'000;  ///< Seconds, for a whole line of parents, children and trails.
+inline constexpr float magnitude = 1e6f;    ///< Any other length, speed, force, angle, time or multiplier.
+
+// Worlds
+inline constexpr double step = 1e6;      ///< Seconds in a step or a seek.
+inline constexpr float position = 1e9f;  ///< Metres from the origin.
+inline constexpr std::uint32_t instances = 1'000'000;
+inline constexpr std::uint32_t host_forces = 256;
+inline constexpr std::uint32_t host_colliders = 256;
+inline constexpr std::uint32_t budget = 1U << 28U;
+
+}  // namespace mote::limits

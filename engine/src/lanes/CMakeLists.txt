@@ -1,0 +1,1 @@
+target_sources(mote_random PRIVATE float_mode.cpp isa.cpp)

@@ -1,0 +1,125 @@
+#pragma once
+
+// The few operations that xsimd lacks, or defines differently from one version or target to the next.
+// A translation unit sees only the widest set that its flags allow.
+
+// GCC 12 mistakes the "don't care" operand of its own AVX-512 intrinsics for a fault (its bug 105593).
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <xsimd/xsimd.hpp>
+#pragma GCC diagnostic pop
+
+#include "lanes/lanes.hpp"
+
+namespace mote::lanes {
+
+#if defined(__AVX512BW__)
+
+struct Avx512 {
+    using Arch = xsimd::avx512bw;
+    struct Pair {
+        __m512i low, high;
+    };
+
+    static __m512 min(__m512 a, __m512 b) { return _mm512_min_ps(b, a); }
+    static __m512 max(__m512 a, __m512 b) { return _mm512_max_ps(b, a); }
+    static __m512 sqrt(__m512 x) { return _mm512_sqrt_ps(x); }
+    static unsigned lane_bits(__mmask16 mask) { return mask; }
+
+    static Pair multiply_wide(__m512i a, __m512i b) {
+        const __m512i even = _mm512_mul_epu32(a, b);
+        const __m512i odd = _mm512_mul_epu32(_mm512_srli_epi64(a, 32), _mm512_srli_epi64(b, 32));
+        return {_mm512_mask_shuffle_epi32(even, 0xAAAA, odd, _MM_PERM_CCAA),
+                _mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_DDBB)};
+    }
+
+    static Pair zip(__m512i a, __m512i b) {
+        const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+        const __m512i high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
+        return {_mm512_permutex2var_epi32(a, low, b), _mm512_permutex2var_epi32(a, high, b)};
+    }
+};
+using Instructions = Avx512;
+
+#elif defined(__AVX2__)
+
+struct Avx2 {
+    using Arch = xsimd::avx2;
+    struct Pair {
+        __m256i low, high;
+    };
+
+    static __m256 min(__m256 a, __m256 b) { return _mm256_min_ps(b, a); }
+    static __m256 max(__m256 a, __m256 b) { return _mm256_max_ps(b, a); }
+    static __m256 sqrt(__m256 x) { return _mm256_sqrt_ps(x); }
+    static unsigned lane_bits(__m256 mask) { return static_cast<unsigned>(_mm256_movemask_ps(mask)); }
+
+    static Pair multiply_wide(__m256i a, __m256i b) {
+        const __m256i even = _mm256_mul_epu32(a, b);
+        const __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(a, 32), _mm256_srli_epi64(b, 32));
+        return {_mm256_blend_epi32(even, _mm256_slli_epi64(odd, 32), 0xAA),
+                _mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xAA)};
+    }
+
+    static Pair zip(__m256i a, __m256i b) {
+        const __m256i low = _mm256_unpacklo_epi32(a, b);
+        const __m256i high = _mm256_unpackhi_epi32(a, b);
+        return {_mm256_permute2x128_si256(low, high, 0x20), _mm256_permute2x128_si256(low, high, 0x31)};
+    }
+};
+using Instructions = Avx2;
+
+#elif defined(__x86_64__)
+
+struct Sse2 {
+    using Arch = xsimd::sse2;
+    struct Pair {
+        __m128i low, high;
+    };
+
+    static __m128 min(__m128 a, __m128 b) { return _mm_min_ps(b, a); }
+    static __m128 max(__m128 a, __m128 b) { return _mm_max_ps(b, a); }
+    static __m128 sqrt(__m128 x) { return _mm_sqrt_ps(x); }
+    static unsigned lane_bits(__m128 mask) { return static_cast<unsigned>(_mm_movemask_ps(mask)); }
+
+    static Pair multiply_wide(__m128i a, __m128i b) {
+        const Pair products =
+            zip(_mm_mul_epu32(a, b), _mm_mul_epu32(_mm_srli_epi64(a, 32), _mm_srli_epi64(b, 32)));
+        return {_mm_unpacklo_epi64(products.low, products.high),
+                _mm_unpackhi_epi64(products.low, products.high)};
+    }
+
+    static Pair zip(__m128i a, __m128i b) { return {_mm_unpacklo_epi32(a, b), _mm_unpackhi_epi32(a, b)}; }
+};
+using Instructions = Sse2;
+
+#else
+
+struct Neon {
+    using Arch = xsimd::neon64;
+    struct Pair {
+        uint32x4_t low, high;
+    };
+
+    // NEON's own minimum and maximum order the two zeros, and x86's do not.
+    static float32x4_t min(float32x4_t a, float32x4_t b) { return vbslq_f32(vcltq_f32(b, a), b, a); }
+    static float32x4_t max(float32x4_t a, float32x4_t b) { return vbslq_f32(vcltq_f32(a, b), b, a); }
+    static float32x4_t sqrt(float32x4_t x) { return vsqrtq_f32(x); }
+    static unsigned lane_bits(uint32x4_t mask) { return vaddvq_u32(vandq_u32(mask, uint32x4_t{1, 2, 4, 8})); }
+
+    static Pair multiply_wide(uint32x4_t a, uint32x4_t b) {
+        const uint32x4_t first = vreinterpretq_u32_u64(vmull_u32(vget_low_u32(a), vget_low_u32(b)));
+        const uint32x4_t second = vreinterpretq_u32_u64(vmull_high_u32(a, b));
+        return {vuzp1q_u32(first, second), vuzp2q_u32(first, second)};
+    }
+
+    static Pair zip(uint32x4_t a, uint32x4_t b) { return {vzip1q_u32(a, b), vzip2q_u32(a, b)}; }
+};
+using Instructions = Neon;
+
+#endif
+
+}  // namespace mote::lanes

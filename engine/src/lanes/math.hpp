@@ -1,0 +1,99 @@
+#pragma once
+
+// Elementary functions from multiplies, adds and bit operations alone, so that every CPU and GPU gives the
+// same bits. Those of libm, GLM and xsimd differ from target to target.
+
+#include "lanes/lanes.hpp"
+
+namespace mote::lanes {
+
+template <class L>
+Float<L> abs(Float<L> x) {
+    return as_float(as_uint(x) & 0x7FFFFFFFU);
+}
+
+/// `x`, negated where `sign` has its sign bit set.
+template <class L>
+Float<L> times_sign(Float<L> x, Float<L> sign) {
+    return as_float(as_uint(x) ^ (as_uint(sign) & 0x80000000U));
+}
+
+template <class V>
+V clamp(V x, std::type_identity_t<V> low, std::type_identity_t<V> high) {
+    return min(max(x, low), high);
+}
+
+template <class V, class L>
+V mix(V from, V to, Float<L> share) {
+    return from + (to - from) * share;
+}
+
+/// |x| must be below 2^31.
+template <class L>
+Int<L> floor_to_int(Float<L> x) {
+    const Int<L> whole = to_int(x);
+    return select(x < to_float(whole), whole - 1, whole);
+}
+
+/// c0 + c1 x + c2 x^2 + ...
+template <class L>
+Float<L> polynomial(Float<L> x, float c0, std::same_as<float> auto... higher) {
+    if constexpr (sizeof...(higher) == 0) {
+        return c0;
+    } else {
+        return c0 + x * polynomial(x, higher...);
+    }
+}
+
+/// e^x, within 2e-7 of its value for x in [-87, 88]. Beyond that range, the value at its end.
+template <class L>
+Float<L> exp(Float<L> x) {
+    x = clamp(x, -87.0f, 88.0f);
+    const Int<L> exponent = to_int(x * 1.44269504f + 127.5f);
+    const Float<L> twos = to_float(exponent - 127);
+    // ln 2 in two parts; the first is short enough that its product is exact.
+    const Float<L> rest = x - twos * 0.693145752f - twos * 1.42860677e-6f;
+    const Float<L> series =
+        polynomial(rest, 1.0f, 1.0f, 1.0f / 2, 1.0f / 6, 1.0f / 24, 1.0f / 120, 1.0f / 720, 1.0f / 5040);
+    return series * as_float(as_uint(exponent) << 23U);
+}
+
+template <class L>
+struct SineCosine {
+    Float<L> sine, cosine;
+};
+
+/// The angle is in units of 2^-32 turns, so a random word is an even angle. Both are within 3e-7.
+template <class L>
+SineCosine<L> sine_cosine(Uint<L> angle) {
+    // Fold into [-1/4, 1/4] turn: half a turn further, both change sign.
+    const Float<L> flip = as_float(angle + 0x40000000U);
+    const Float<L> x = to_float(as_int(angle << 1U)) * (3.14159265f / 4294967296.0f);
+    const Float<L> square = x * x;
+    const Float<L> sine =
+        x * polynomial(square, 1.0f, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880, -1.0f / 40600000);
+    const Float<L> cosine = polynomial(square, 1.0f, -1.0f / 2, 1.0f / 24, -1.0f / 720, 1.0f / 40320,
+                                       -1.0f / 3628800, 1.0f / 486000000);
+    return {times_sign(sine, flip), times_sign(cosine, flip)};
+}
+
+/// The cube root of x in [2^-30, 1], within 3e-7 of its value.
+template <class L>
+Float<L> cube_root(Float<L> x) {
+    // A third of the exponent is the first guess of x^(-1/3); Newton's method for that needs no division.
+    Float<L> inverse = as_float(0x54A21D2A - to_int(to_float(as_int(x)) * (1.0f / 3)));
+    for (int round = 0; round < 3; ++round) {
+        inverse = inverse + inverse * (1.0f - x * inverse * inverse * inverse) * (1.0f / 3);
+    }
+    return x * inverse * inverse;
+}
+
+/// Two half floats in a word, `low` first. Values are held to [0, 65504]; those below 2^-14 become 0.
+template <class L>
+Uint<L> pack_halves(Float<L> low, Float<L> high) {
+    // Scaling by 2^-112 turns a float's exponent into a half's, and FloatMode flushes what is too small.
+    const auto rounded = [](Float<L> x) { return as_uint(clamp(x, 0.0f, 65504.0f) * 0x1p-112f) + 0x1000U; };
+    return ((rounded(low) >> 13U) & 0xFFFFU) | ((rounded(high) << 3U) & 0xFFFF0000U);
+}
+
+}  // namespace mote::lanes

@@ -1,0 +1,123 @@
+#pragma once
+
+// The lane vocabulary of lanes.hpp on xsimd batches. `Set` is a struct from instructions.hpp; because it is
+// part of every type's name, no two instruction sets share a symbol.
+
+#include "lanes/instructions.hpp"
+#include "lanes/lanes.hpp"
+
+namespace mote::lanes {
+
+/// One mask type serves floats and integers alike.
+template <class Set>
+struct SimdMask {
+    using Batch = xsimd::batch_bool<float, typename Set::Arch>;
+    Batch batch;
+
+    SimdMask() = default;
+    SimdMask(std::same_as<bool> auto value) : batch(value) {}
+    template <class T>
+    SimdMask(xsimd::batch_bool<T, typename Set::Arch> mask) : batch(std::bit_cast<Batch>(mask)) {}
+
+    friend SimdMask operator&&(SimdMask a, SimdMask b) { return a.batch & b.batch; }
+    friend SimdMask operator||(SimdMask a, SimdMask b) { return a.batch | b.batch; }
+    friend SimdMask operator!(SimdMask a) { return ~a.batch; }
+    friend SimdMask select(SimdMask mask, SimdMask yes, SimdMask no) {
+        return (mask && yes) || (!mask && no);
+    }
+    friend unsigned lane_bits(SimdMask mask) { return Set::lane_bits(mask.batch.data); }
+};
+
+template <Word T, class Set>
+struct Simd {
+    template <class Other>
+    using With = Simd<Other, Set>;
+    using Batch = xsimd::batch<T, typename Set::Arch>;
+    using Mask = SimdMask<Set>;
+    Batch batch;
+
+    Simd() = default;
+    Simd(std::same_as<T> auto value) : batch(value) {}
+    Simd(Batch values) : batch(values) {}
+
+    static Simd load(const void* memory) { return Batch::load_unaligned(static_cast<const T*>(memory)); }
+    friend void store(void* memory, Simd x) { x.batch.store_unaligned(static_cast<T*>(memory)); }
+
+    friend Simd operator+(Simd a, Simd b) { return a.batch + b.batch; }
+    friend Simd operator-(Simd a, Simd b) { return a.batch - b.batch; }
+    friend Simd operator*(Simd a, Simd b) { return a.batch * b.batch; }
+    friend Simd operator/(Simd a, Simd b) { return a.batch / b.batch; }
+    friend Simd operator&(Simd a, Simd b) { return a.batch & b.batch; }
+    friend Simd operator|(Simd a, Simd b) { return a.batch | b.batch; }
+    friend Simd operator^(Simd a, Simd b) { return a.batch ^ b.batch; }
+    friend Simd operator<<(Simd a, unsigned bits) { return a.batch << static_cast<std::int32_t>(bits); }
+    friend Simd operator>>(Simd a, unsigned bits) { return a.batch >> static_cast<std::int32_t>(bits); }
+
+    friend Simd operator-(Simd a) {
+        if constexpr (std::same_as<T, float>) return as_float(as_uint(a) ^ 0x80000000U);
+        return T{0} - a;
+    }
+
+    friend Mask operator==(Simd a, Simd b) { return a.batch == b.batch; }
+    friend Mask operator!=(Simd a, Simd b) { return !(a == b); }
+    friend Mask operator<(Simd a, Simd b) { return a.batch < b.batch; }
+    friend Mask operator>(Simd a, Simd b) { return b < a; }
+    friend Mask operator>=(Simd a, Simd b) { return b <= a; }
+
+    friend Mask operator<=(Simd a, Simd b) {
+        if constexpr (std::same_as<T, float>) return a.batch <= b.batch;
+        return !(b < a);
+    }
+
+    friend Simd select(Mask mask, Simd yes, Simd no) {
+        return xsimd::select(std::bit_cast<typename Batch::batch_bool_type>(mask.batch), yes.batch, no.batch);
+    }
+
+    friend Simd min(Simd a, Simd b) {
+        if constexpr (std::same_as<T, float>) {
+            return Batch(Set::min(a.batch, b.batch));
+        } else {
+            return xsimd::min(a.batch, b.batch);
+        }
+    }
+
+    friend Simd max(Simd a, Simd b) {
+        if constexpr (std::same_as<T, float>) {
+            return Batch(Set::max(a.batch, b.batch));
+        } else {
+            return xsimd::max(a.batch, b.batch);
+        }
+    }
+
+    friend Simd sqrt(Simd x) { return Batch(Set::sqrt(x.batch)); }
+
+    friend With<float> as_float(Simd x) { return x.template as<float>(); }
+    friend With<std::int32_t> as_int(Simd x) { return x.template as<std::int32_t>(); }
+    friend With<std::uint32_t> as_uint(Simd x) { return x.template as<std::uint32_t>(); }
+    friend With<float> to_float(Simd x) { return xsimd::to_float(x.batch); }
+    friend With<std::int32_t> to_int(Simd x) { return xsimd::to_int(x.batch); }
+
+    friend Wide<Simd> multiply_wide(Simd a, Simd b) {
+        const auto product = Set::multiply_wide(a.batch, b.batch);
+        return {Batch(product.low), Batch(product.high)};
+    }
+
+    friend Wide<Simd> zip(Simd a, Simd b) {
+        using Words = With<std::uint32_t>;
+        const auto pairs = Set::zip(as_uint(a).batch, as_uint(b).batch);
+        return {Words(typename Words::Batch(pairs.low)).template as<T>(),
+                Words(typename Words::Batch(pairs.high)).template as<T>()};
+    }
+
+    friend Simd gather(const void* table, Simd index) {
+        return Batch::gather(static_cast<const T*>(table), as_int(index).batch);
+    }
+
+    template <class Other>
+    With<Other> as() const {
+        using Target = typename With<Other>::Batch;
+        return Target(std::bit_cast<typename Target::register_type>(batch.data));
+    }
+};
+
+}  // namespace mote::lanes
