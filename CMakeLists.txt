@@ -17,6 +17,7 @@ endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Lanes.cmake)
+include(cmake/Embed.cmake)
 
 add_subdirectory(engine)
 if(MOTE_PROGRAM)
