@@ -58,6 +58,26 @@ Float<L> exp(Float<L> x) {
     return series * as_float(as_uint(exponent) << 23U);
 }
 
+/// The natural logarithm of a positive normal float, within 2e-7 of its value.
+template <class L>
+Float<L> log(Float<L> x) {
+    // x is 2^twos (1 + rest), with 1 + rest between the square roots of 1/2 and 2.
+    const Int<L> twos = (as_int(x) - 0x3F3504F3) >> 23U;
+    const Float<L> rest = as_float(as_uint(x) - (as_uint(twos) << 23U)) - 1.0f;
+    const Float<L> bend = polynomial(rest, -0.499999971f, 0.333336706f, -0.250011477f, 0.199720497f,
+                                     -0.165884885f, 0.148347868f, -0.14159647f, 0.0878726553f);
+    return rest + rest * rest * bend + to_float(twos) * 0.693147181f;
+}
+
+/// The square root of 0 or a positive normal float, within 3e-7 of its value. Unlike sqrt, it is the same on
+/// a GPU.
+template <class L>
+Float<L> square_root(Float<L> x) {
+    Float<L> inverse = as_float(0x5F375A86U - (as_uint(x) >> 1U));
+    for (int round = 0; round < 3; ++round) inverse = inverse * (1.5f - x * inverse * inverse * 0.5f);
+    return x * inverse;
+}
+
 template <class L>
 struct SineCosine {
     Float<L> sine, cosine;

@@ -1,0 +1,1 @@
+target_sources(mote_random PRIVATE seed.cpp tables.cpp)
