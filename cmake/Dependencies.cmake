@@ -1,4 +1,78 @@
-find_package(glm REQUIRED)
-find_package(xsimd REQUIRED)
+# Every third-party library. An installed one is taken first; otherwise a pinned release is fetched.
+# The benchmarks' yardsticks are optional, and bench/CMakeLists.txt looks for those.
+include(FetchContent)
+
+# Populates ${name}_SOURCE_DIR with a release from GitHub, and builds none of it.
+macro(mote_fetch name repository release)
+  message(STATUS "${name} is not installed; fetching ${repository} ${release}")
+  FetchContent_Declare(${name} URL https://github.com/${repository}/archive/${release}.tar.gz SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(${name})
+endmacro()
+
+# A library that is used as headers alone becomes the target headers::<name>. Mote's libraries take all their
+# private dependencies this way, so whoever links Mote needs none of them.
+function(mote_require_headers name header repository release)
+  find_path(MOTE_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name})
+  set(folder ${MOTE_${name}_INCLUDE_DIR})
+  if(NOT folder)
+    mote_fetch(${name} ${repository} ${release})
+    set(folder ${${name}_SOURCE_DIR})
+    if(EXISTS ${folder}/include)
+      string(APPEND folder /include)
+    endif()
+  endif()
+  add_library(headers::${name} INTERFACE IMPORTED)
+  target_include_directories(headers::${name} INTERFACE ${folder})
+endfunction()
+
+# A library with a CMake package, which supplies `target`. Further arguments are cache settings for its build.
+function(mote_require_package name target repository release)
+  if(NOT TARGET ${target})
+    find_package(${name} QUIET)
+  endif()
+  if(NOT TARGET ${target})
+    mote_fetch(${name} ${repository} ${release})
+    string(TOLOWER ${name} lower)
+    set(CMAKE_POLICY_DEFAULT_CMP0077 NEW) # Lets these variables stand in for its options.
+    set(CMAKE_POLICY_VERSION_MINIMUM 3.5)
+    set(BUILD_SHARED_LIBS OFF)
+    foreach(option IN LISTS ARGN)
+      set(${option} OFF)
+    endforeach()
+    add_subdirectory(${${lower}_SOURCE_DIR} ${${lower}_BINARY_DIR} EXCLUDE_FROM_ALL)
+  endif()
+endfunction()
+
+mote_require_package(glm glm::glm g-truc/glm 1.0.1 GLM_BUILD_LIBRARY)
+mote_require_package(xsimd xsimd xtensor-stack/xsimd 13.2.0)
 # xsimd 8.1 names xtl, which it does not need and does not bring.
 set_target_properties(xsimd PROPERTIES INTERFACE_LINK_LIBRARIES "")
+mote_require_headers(fmt fmt/format.h fmtlib/fmt 9.1.0)
+target_compile_definitions(headers::fmt INTERFACE FMT_HEADER_ONLY)
+mote_require_headers(tomlplusplus toml++/toml.h marzer/tomlplusplus v3.4.0)
+mote_require_headers(stb stb_image.h nothings/stb 8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55)
+mote_require_headers(tinyobjloader tiny_obj_loader.h tinyobjloader/tinyobjloader v2.0.0rc10)
+
+if(MOTE_GL)
+  find_program(MOTE_GLAD glad DOC "The glad 2 generator")
+  if(NOT MOTE_GLAD) # The fetched generator needs Python with Jinja2.
+    mote_fetch(glad Dav1dde/glad v2.0.8)
+    find_package(Python3 REQUIRED)
+    set(MOTE_GLAD ${CMAKE_COMMAND} -E env PYTHONPATH=${glad_SOURCE_DIR} ${Python3_EXECUTABLE} -m glad)
+  endif()
+endif()
+
+if(MOTE_PROGRAM OR MOTE_BENCHMARKS)
+  mote_require_package(fmt fmt::fmt fmtlib/fmt 9.1.0)
+  mote_require_package(TBB TBB::tbb uxlfoundation/oneTBB v2022.0.0 TBB_TEST TBB_STRICT)
+endif()
+
+if(MOTE_PROGRAM)
+  mote_require_headers(cli11 CLI/CLI.hpp CLIUtils/CLI11 v2.4.2)
+  mote_require_package(glfw3 glfw glfw/glfw 3.4 GLFW_BUILD_DOCS GLFW_BUILD_WAYLAND GLFW_INSTALL)
+endif()
+
+if(MOTE_TESTS)
+  mote_require_package(GTest GTest::gmock google/googletest v1.15.2 INSTALL_GTEST)
+  mote_require_package(rapidcheck rapidcheck emil-e/rapidcheck ff6af6fc683159deb51c543b065eba14dfcf329b)
+endif()

@@ -14,6 +14,7 @@ function(mote_embed target name)
     VERBATIM)
   add_custom_target(mote_embedded_${name} DEPENDS ${header})
   add_dependencies(${target} mote_embedded_${name})
+  add_dependencies(mote_generated mote_embedded_${name})
   target_include_directories(${target} PRIVATE ${folder})
 endfunction()
 

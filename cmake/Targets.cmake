@@ -1,3 +1,6 @@
+# Writes every generated source and header, for tools that read the code without building it.
+add_custom_target(mote_generated)
+
 # Gives one of Mote's own targets its language level, warnings and arithmetic. All of it is private:
 # nothing reaches a project that links Mote.
 function(mote_configure target)

@@ -3,6 +3,8 @@ add_subdirectory(src/lanes)
 add_subdirectory(src/random)
 
 mote_add_library(core)
+target_sources(mote_core PRIVATE include/mote/mote.hpp)
+set_target_properties(mote_core PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(mote_core PUBLIC mote_random glm::glm)
 add_subdirectory(src/effect)
 add_subdirectory(src/kernels)

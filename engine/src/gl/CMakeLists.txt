@@ -1,5 +1,4 @@
 # glad's table of OpenGL functions, generated from the registry that comes with it.
-find_program(MOTE_GLAD glad REQUIRED DOC "The glad 2 generator")
 set(glad_dir ${PROJECT_BINARY_DIR}/generated/glad)
 add_custom_command(
   OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
@@ -11,6 +10,7 @@ add_custom_target(mote_glad_sources DEPENDS ${glad_dir}/src/gl.c)
 # For whatever includes the headers of this folder.
 add_library(mote_glad INTERFACE)
 add_dependencies(mote_glad mote_glad_sources)
+add_dependencies(mote_generated mote_glad_sources)
 target_include_directories(mote_glad SYSTEM INTERFACE ${glad_dir}/include ${glad_dir})
 
 target_link_libraries(mote_gl PRIVATE $<BUILD_INTERFACE:mote_glad>)

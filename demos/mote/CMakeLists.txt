@@ -1,0 +1,22 @@
+# All but main(), so that tests can link the program's parts.
+add_library(mote_program STATIC)
+mote_configure(mote_program)
+target_include_directories(mote_program PUBLIC .)
+target_compile_definitions(mote_program PUBLIC MOTE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(mote_program PUBLIC mote_headless fmt::fmt PRIVATE headers::cli11 headers::stb TBB::tbb)
+target_sources(mote_program PRIVATE command.cpp command_line.cpp effect_argument.cpp output.cpp
+                                    world_arguments.cpp)
+file(GLOB effects CONFIGURE_DEPENDS ../effects/*.toml)
+if(NOT effects)
+  set(effects main.cpp)
+endif()
+mote_embed(mote_program effects ${effects})
+# Nothing in it is hot, and optimising CLI11 takes twice as long.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+
+# The commands
+target_sources(mote_program PRIVATE check.cpp dump.cpp info.cpp)
+
+add_executable(mote main.cpp)
+mote_configure(mote)
+target_link_libraries(mote PRIVATE mote_program)

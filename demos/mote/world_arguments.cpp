@@ -1,0 +1,92 @@
+#include "world_arguments.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <mote/gpu.hpp>
+
+#include "headless/headless.hpp"
+
+namespace mote::program {
+namespace {
+
+constexpr std::uint32_t most_threads = 256;
+
+struct Threads {
+    explicit Threads(int count) : limit(tbb::global_control::max_allowed_parallelism, count), arena(count) {}
+
+    tbb::global_control limit;  ///< Without it, oneTBB starts no more threads than there are cores.
+    tbb::task_arena arena;
+};
+
+struct HeadlessBackend {
+    std::unique_ptr<HeadlessContext> context;
+    std::shared_ptr<Backend> backend;  ///< Destroyed first, while the context is there.
+};
+
+Result<std::shared_ptr<Backend>> make_gpu(const GlLoader&) {
+    return Error{"the GPU back end is not built", Error::Kind::unsupported};
+}
+
+Result<World> create_world(const WorldArguments& arguments, std::shared_ptr<Backend> backend) {
+    return World::create({.backend = std::move(backend),
+                          .isa = arguments.isa,
+                          .parallel_for = lend_threads(arguments.threads)});
+}
+
+}  // namespace
+
+std::vector<Option> with_world_options(std::vector<Option> options, WorldArguments& target) {
+    options.push_back(seed_option(target.seed));
+    options.push_back(
+        {"--backend", "cpu|gpu", "Where particles are simulated (default: cpu)",
+         choice<BackendKind>(target.backend, {{"cpu", BackendKind::cpu}, {"gpu", BackendKind::gpu}})});
+    options.push_back(isa_option(target.isa));
+    options.push_back({"--threads", "N", "Threads for the CPU back end (default: one for each core)",
+                       count(target.threads, 1, most_threads)});
+    return options;
+}
+
+ParallelFor lend_threads(std::optional<std::uint32_t> threads) {
+    const int size = threads ? static_cast<int>(*threads) : tbb::info::default_concurrency();
+    if (size == 1) return {};
+    return [pool = std::make_shared<Threads>(size)](std::size_t jobs,
+                                                    const std::function<void(std::size_t)>& job) {
+        pool->arena.execute([&] { tbb::parallel_for(std::size_t{0}, jobs, job); });
+    };
+}
+
+Result<World> make_world(const WorldArguments& arguments, const GlLoader& loader) {
+    if (arguments.backend == BackendKind::cpu) return create_world(arguments, nullptr);
+    auto backend = make_gpu(loader);
+    if (!backend) return backend.error();
+    return create_world(arguments, *std::move(backend));
+}
+
+Result<World> make_world(const WorldArguments& arguments) {
+    if (arguments.backend == BackendKind::cpu) return create_world(arguments, nullptr);
+
+    auto context = HeadlessContext::create();
+    if (!context) return context.error();
+    auto backend = make_gpu(HeadlessContext::loader());
+    if (!backend) return backend.error();
+    const auto both =
+        std::make_shared<HeadlessBackend>(HeadlessBackend{*std::move(context), *std::move(backend)});
+    return create_world(arguments, {both, both->backend.get()});
+}
+
+Result<> step_to(World& world, double time, double dt) {
+    // The allowance keeps rounding in the division from adding a last step of no length.
+    const auto steps = static_cast<std::uint64_t>(std::max(std::ceil(time / dt - 1e-9), 1.0));
+    for (std::uint64_t step = 1; step < steps; ++step) {
+        if (auto stepped = world.step(dt); !stepped) return stepped;
+    }
+    return world.step(std::max(time - static_cast<double>(steps - 1) * dt, 0.0));
+}
+
+}  // namespace mote::program
