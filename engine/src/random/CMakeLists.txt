@@ -1,1 +1,2 @@
-target_sources(mote_random PRIVATE seed.cpp tables.cpp)
+target_sources(mote_random PRIVATE choices.cpp draws.cpp generator.cpp seed.cpp tables.cpp)
+mote_add_lane_sources(mote_random fills.cpp)

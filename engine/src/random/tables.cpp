@@ -57,17 +57,9 @@ std::vector<Column> level(std::vector<std::uint64_t> shares, std::uint32_t heigh
     return columns;
 }
 
-bool is_weight(double value) {
-    return std::isfinite(value) && value >= 0;
-}
-
-Error too_many(const std::string& what, std::size_t count, std::size_t limit) {
-    return {std::to_string(count) + " " + what + " are past the limit of " + std::to_string(limit)};
-}
-
 Result<> check_density(std::span<const CurvePoint> points) {
     if (points.empty()) return Error{"a density needs at least one point"};
-    if (points.size() > most_density_points) return too_many("points", points.size(), most_density_points);
+    if (points.size() > most_density_points) return past_limit("points", points.size(), most_density_points);
     for (std::size_t i = 0; i < points.size(); ++i) {
         const auto mistake = [i](const char* rule) {
             return Error{"the density's point at index " + std::to_string(i) + " must " + rule};
@@ -119,9 +111,17 @@ std::vector<std::uint32_t> lay_out(std::span<const Triangle> triangles, std::spa
 
 }  // namespace
 
+bool is_weight(double value) {
+    return std::isfinite(value) && value >= 0;
+}
+
+Error past_limit(const std::string& what, std::size_t count, std::size_t limit) {
+    return {std::to_string(count) + " " + what + " are past the limit of " + std::to_string(limit)};
+}
+
 Result<std::vector<std::uint32_t>> alias_table(std::span<const double> weights) {
     if (weights.empty()) return Error{"there is nothing to choose from"};
-    if (weights.size() > most_weights) return too_many("weights", weights.size(), most_weights);
+    if (weights.size() > most_weights) return past_limit("weights", weights.size(), most_weights);
     if (const auto bad = std::ranges::find_if_not(weights, is_weight); bad != weights.end()) {
         return Error{"the weight at index " + std::to_string(bad - weights.begin()) +
                      (*bad < 0 ? " is negative" : " is not finite")};

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <mote/random/distribution.hpp>
@@ -13,6 +14,11 @@ namespace mote::random {
 
 inline constexpr std::size_t most_weights = 1U << 24U;
 inline constexpr std::size_t most_density_points = 4096;
+
+/// Finite and not negative.
+bool is_weight(double value);
+
+Error past_limit(const std::string& what, std::size_t count, std::size_t limit);
 
 /// For pick: the number of columns, a power of two, then a word for each, which holds a threshold above an
 /// alias. Each index is given its share of the 2^32 words to within one word, and a zero weight gets none.
