@@ -45,4 +45,12 @@ Result<Effect> parse_effect(std::string_view text, const std::string& path = "ef
 /// `file:line:column: message`.
 Result<Effect> load_effect(const std::filesystem::path& path, const LoadOptions& options = {});
 
+/// The text of an effect file that reads back as `spec`. Keys at their defaults are left out.
+/// It fails if the spec has a mistake, or an asset with no name.
+Result<std::string> write_effect(const EffectSpec& spec);
+
+/// Changes the effect file `text` so that it reads back as `spec`. What did not change stays as it was
+/// written, with its comments and in its order. It also fails if `text` has a mistake.
+Result<std::string> rewrite_effect(std::string_view text, const EffectSpec& spec);
+
 }  // namespace mote

@@ -26,6 +26,24 @@ inline constexpr double shortest_interval = 0.001;         ///< Seconds: a loop,
 inline constexpr double shortest_chain_interval = 0.01;
 inline constexpr float lifetime = 100'000;  ///< Seconds, for a whole line of parents, children and trails.
 inline constexpr float magnitude = 1e6f;    ///< Any other length, speed, force, angle, time or multiplier.
+inline constexpr float shortest_lifetime = 1e-4f;
+inline constexpr float smallest_radius = 1e-4f;  ///< Of a force, a swirl of noise or a round collider.
+inline constexpr float shortest_axis = 1e-6f;    ///< Of any vector that gives a direction.
+inline constexpr std::uint32_t chains = 16;
+inline constexpr std::uint32_t transitions = 4096;  ///< In a chain.
+inline constexpr std::uint32_t parameters = 32;
+inline constexpr std::uint32_t flipbook_side = 64;  ///< Columns, or rows.
+inline constexpr std::uint32_t name_bytes = 128;
+
+// Files
+inline constexpr std::uint32_t effect_bytes = 1U << 20U;
+inline constexpr std::uint32_t nesting = 16;  ///< Brackets within brackets, or parts of a dotted key.
+inline constexpr std::uint32_t path_bytes = 1024;
+inline constexpr std::uint32_t asset_bytes = 128U << 20U;    ///< An image or mesh file.
+inline constexpr std::uint32_t decoded_bytes = 512U << 20U;  ///< All images and meshes that an effect loads.
+inline constexpr std::uint32_t image_side = 8192;
+inline constexpr std::uint32_t mesh_triangles = 1'000'000;
+inline constexpr std::uint32_t face_corners = 255;  ///< Of a polygon in an OBJ file.
 
 // Worlds
 inline constexpr double step = 1e6;      ///< Seconds in a step or a seek.

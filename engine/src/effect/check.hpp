@@ -1,0 +1,35 @@
+#pragma once
+
+// The checks that let the kernels trust an effect: every number is finite and in range, every reference leads
+// somewhere, and nothing that was asked for is ignored.
+
+#include <functional>
+
+#include <mote/effect_spec.hpp>
+#include <mote/result.hpp>
+
+#include "effect/fields.hpp"
+#include "effect/mistake.hpp"
+
+namespace mote {
+
+/// For the host's own, which may stand anywhere within limits::position. A valid one allocates nothing.
+Result<> check(const Force& force);
+Result<> check(const Collider& collider);
+
+/// Whether a file has the key at this path, even if with the default value.
+using IsWritten = std::function<bool(const Path& path)>;
+
+/// Every mistake but those in assets.
+Mistakes find_mistakes(const EffectSpec& spec, const IsWritten& is_written = {});
+
+/// The part of find_mistakes that takes more than one value to see. It is safe with any values.
+void check_relations(const EffectSpec& spec, Mistakes& mistakes);
+
+// Messages that more than one check gives.
+std::string out_of_range(const Path& path, const fields::Quantity& quantity, const std::string& value);
+std::string too_long(const Path& path, std::size_t length, std::size_t limit);
+inline constexpr std::string_view needs_density =
+    "distribution = \"curve\" needs a \"density\", such as [[0, 0], [1, 1]]";
+
+}  // namespace mote

@@ -1,0 +1,64 @@
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "effect/assets.hpp"
+
+namespace {
+
+/// A small PNG can inflate without end. The largest honest block is an image of 16-bit RGBA.
+void* bounded_realloc(void* block, std::size_t size) {
+    constexpr std::size_t side = mote::limits::image_side + 16;
+    return size > side * side * 8 ? nullptr : std::realloc(block, size);
+}
+
+}  // namespace
+
+// Every symbol is static, so that it cannot clash with a host's stb.
+#define STB_IMAGE_STATIC
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#define STBI_ONLY_JPEG
+#define STBI_ONLY_TGA
+#define STBI_ONLY_BMP
+#define STBI_NO_STDIO
+#define STBI_NO_LINEAR
+#define STBI_ASSERT(condition) ((void)0)
+#define STBI_MALLOC(size) std::calloc(size, 1)  // A file that is cut short must not show old memory.
+#define STBI_REALLOC(block, size) bounded_realloc(block, size)
+#define STBI_FREE(block) std::free(block)
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include <stb_image.h>
+
+namespace mote {
+
+Result<Image> decode_image(std::string_view bytes, std::size_t room) {
+    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+    const auto size = static_cast<int>(bytes.size());
+    int width = 0;
+    int height = 0;
+    if (!stbi_info_from_memory(data, size, &width, &height, nullptr)) {
+        return Error{"it is not a PNG, JPEG, TGA or BMP image, or it is damaged or far too large"};
+    }
+    const long long rows = std::llabs(height);  // Negative in a BMP that is stored from the top.
+    if (width < 1 || rows < 1 || std::max<long long>(width, rows) > limits::image_side) {
+        return Error{wording::join("it is ", width, " x ", rows, " pixels; each side must be from 1 to ",
+                                   limits::image_side)};
+    }
+    if (static_cast<std::size_t>(width * rows * 4) > room) return Error{std::string(no_room)};
+
+    int channels = 0;
+    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
+        stbi_load_from_memory(data, size, &width, &height, &channels, 4), stbi_image_free);
+    if (!pixels) {
+        const std::string_view reason = stbi_failure_reason() ? stbi_failure_reason() : "";
+        if (reason == "outofmem")
+            return Error{"there is not enough memory to decode it", Error::Kind::out_of_memory};
+        return Error{"it is damaged or cut short"};
+    }
+    Image image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+    image.rgba.assign(pixels.get(), pixels.get() + std::size_t{image.width} * image.height * 4);
+    return image;
+}
+
+}  // namespace mote

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <mote/result.hpp>
+
+#include "effect/wording.hpp"
+
+namespace mote {
+
+/// Where a value stands in an effect. Each step refers to its owner, so a walk allocates nothing.
+struct Path {
+    const Path* owner = nullptr;
+    std::string_view key;  ///< Empty for an entry of a list.
+    std::size_t index = 0;
+
+    Path operator/(std::string_view inner) const { return {this, inner}; }
+    Path operator[](std::size_t entry) const { return {this, {}, entry}; }
+
+    /// As in "emitter[0].force[1].radius".
+    std::string text() const {
+        if (!owner) return {};
+        const std::string before = owner->text();
+        return key.empty() ? wording::join(before, "[", index, "]")
+                           : wording::join(before, before.empty() ? "" : ".", key);
+    }
+
+    /// The innermost key, in quotes.
+    std::string name() const { return key.empty() && owner ? owner->name() : wording::quote(key); }
+};
+
+struct Mistake {
+    std::string path;
+    std::string message;
+    std::string cause;  ///< The path of another value that it rests on. If that is unreadable, it is moot.
+    Error::Kind kind = Error::Kind::invalid;
+};
+
+using Mistakes = std::vector<Mistake>;
+
+/// One line for each mistake, as `path: message`.
+Error to_error(const Mistakes& mistakes);
+
+}  // namespace mote

@@ -1,0 +1,102 @@
+#define TOML_IMPLEMENTATION
+#include "effect/toml.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <mote/limits.hpp>
+
+#include "effect/wording.hpp"
+
+namespace mote {
+namespace {
+
+using wording::join;
+
+struct Hazard {
+    std::size_t offset;
+    std::string message;
+};
+
+/// Finds the first thing that toml++ must not see. It overflows the stack on deep nesting, and its test for
+/// white space is undefined for some letters, which it applies outside strings and within multi-line ones.
+std::optional<Hazard> find_hazard(std::string_view text) {
+    std::size_t brackets = 0;
+    std::size_t parts = 1;
+    for (std::size_t i = 0; i < text.size(); i += token_length(text.substr(i))) {
+        const std::string_view rest = text.substr(i);
+        const char letter = rest.front();
+        if (rest.starts_with("\"\"\"") || rest.starts_with("'''")) {
+            return Hazard{i, "no key takes text of several lines; use one pair of quotes"};
+        }
+        if (static_cast<unsigned char>(letter) >= 0x80) {
+            return Hazard{i,
+                          "only plain ASCII may stand outside quotes and comments; look for a curly quote, a "
+                          "long dash or a no-break space"};
+        }
+        if (letter == '[' || letter == '{') ++brackets;
+        if ((letter == ']' || letter == '}') && brackets > 0) --brackets;
+        if (letter == '.') ++parts;
+        if (letter == '\n' || letter == ',' || letter == '=') parts = 1;
+        if (std::max(brackets, parts) > limits::nesting) {
+            return Hazard{i, join("this is nested too deeply; the limit is ", limits::nesting, " levels")};
+        }
+    }
+    return std::nullopt;
+}
+
+toml::source_position position_after(std::string_view text) {
+    toml::source_position position{1, 1};
+    for (const char letter : text) {
+        if ((static_cast<unsigned char>(letter) & 0xC0U) != 0x80) ++position.column;
+        if (letter == '\n') position = {position.line + 1, 1};
+    }
+    return position;
+}
+
+std::string explain(std::string_view description) {
+    if (description.find("utf-8") != std::string_view::npos)
+        return "this is not UTF-8; save the file as UTF-8";
+    std::string message(description);
+    std::erase_if(message, [](unsigned char code) { return code < 0x20 || code == 0x7f; });
+    if (message.starts_with("Error ")) message[0] = 'e';
+    return message;
+}
+
+}  // namespace
+
+std::size_t token_length(std::string_view text) {
+    const char first = text.front();
+    if (first == '#') return std::min(text.find('\n'), text.size());
+    if (first != '"' && first != '\'') return 1;
+    for (std::size_t i = 1; i < text.size(); ++i) {
+        if (text[i] == first) return i + 1;
+        if (text[i] == '\n') return i;
+        if (text[i] == '\\' && first == '"') ++i;
+    }
+    return text.size();
+}
+
+Result<toml::table> parse_toml(std::string_view text, const std::string& path) {
+    const auto error = [&](toml::source_position at, const std::string& message) {
+        return Error{join(path, ":", at.line, ":", at.column, ": ", message)};
+    };
+    if (text.size() > limits::effect_bytes) {
+        return error({1, 1}, join("the file is larger than the limit of ", limits::effect_bytes, " bytes"));
+    }
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || text.substr(0, 2).find('\0') < 2) {
+        return error({1, 1}, "this looks like UTF-16; save the file as UTF-8");
+    }
+    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+
+    const std::optional<Hazard> hazard = find_hazard(text);
+    if (hazard) text = text.substr(0, hazard->offset);
+    toml::parse_result parsed = toml::parse(text);
+    if (!parsed && !(hazard && parsed.error().source().begin.line + 1 >= position_after(text).line)) {
+        return error(parsed.error().source().begin, explain(parsed.error().description()));
+    }
+    if (hazard) return error(position_after(text), hazard->message);
+    return std::move(parsed).table();
+}
+
+}  // namespace mote
