@@ -101,6 +101,14 @@ if(MOTE_PROGRAM)
   mote_require_headers(cli11 CLI/CLI.hpp CLIUtils/CLI11 v2.4.2)
   mote_require_package(glfw3 glfw glfw/glfw 3.4 GLFW_BUILD_DOCS GLFW_BUILD_WAYLAND GLFW_INSTALL)
   mote_require_imgui()
+  find_file(MOTE_FONT DejaVuSans.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts TTF
+            DOC "The font of plots" NO_CMAKE_FIND_ROOT_PATH)
+  if(NOT MOTE_FONT) # Only the release has it; the repository holds its sources.
+    FetchContent_Declare(dejavu
+      URL https://github.com/dejavu-fonts/dejavu-fonts/releases/download/version_2_37/dejavu-sans-ttf-2.37.zip)
+    FetchContent_MakeAvailable(dejavu)
+    set(MOTE_FONT ${dejavu_SOURCE_DIR}/ttf/DejaVuSans.ttf)
+  endif()
 endif()
 
 if(MOTE_TESTS)

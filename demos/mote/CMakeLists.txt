@@ -17,6 +17,10 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONF
 # The commands
 target_sources(mote_program PRIVATE check.cpp dump.cpp info.cpp)
 
+target_sources(mote_program PRIVATE random.cpp sampler.cpp plot/canvas.cpp plot/histogram.cpp)
+mote_embed(mote_program font ${MOTE_FONT})
+set_source_files_properties(plot/canvas.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
 add_executable(mote main.cpp)
 mote_configure(mote)
 target_link_libraries(mote PRIVATE mote_program)

@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
 
         // bench_command(),
 
-        // random_command(),
+        random_command(),
 
         info_command(),
     };
