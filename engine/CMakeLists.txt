@@ -3,9 +3,8 @@ add_subdirectory(src/lanes)
 add_subdirectory(src/random)
 
 mote_add_library(core)
-target_sources(mote_core PRIVATE include/mote/mote.hpp)
-set_target_properties(mote_core PROPERTIES LINKER_LANGUAGE CXX)
-target_link_libraries(mote_core PUBLIC mote_random glm::glm)
+# A fetched GLM cannot be exported, so moteConfig.cmake adds it to the installed target.
+target_link_libraries(mote_core PUBLIC mote_random $<BUILD_INTERFACE:glm::glm>)
 add_subdirectory(src/effect)
 add_subdirectory(src/kernels)
 add_subdirectory(src/cpu)
@@ -21,3 +20,5 @@ if(MOTE_GL)
     add_subdirectory(src/headless)
   endif()
 endif()
+
+add_subdirectory(src/c)

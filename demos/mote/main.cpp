@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
 
         // dump_command(),
 
-        // check_command(),
+        check_command(),
 
         // bench_command(),
 
