@@ -1,0 +1,138 @@
+#pragma once
+
+// What a particle looks like now: a pure function of its columns, in world space.
+
+#include "kernels/dice.hpp"
+#include "kernels/frame.hpp"
+#include "kernels/trail.hpp"
+
+namespace mote::kernels {
+
+/// A piecewise linear curve with at least one segment. Testing each in turn costs less than a gather would.
+template <class M, class T, class L = LanesOf<M>>
+auto evaluate(M& m, const Segments<T>& segments, std::uint32_t count, std::type_identity_t<Float<L>> at) {
+    const auto along = [&](const Segment<T>& segment) {
+        const Float<L> share = clamp((at - m(segment.from)) * m(segment.per_length), 0.0f, 1.0f);
+        return m(segment.value) + m(segment.change) * share;
+    };
+    auto value = along(segments[0]);
+    for (std::uint32_t index = 1; index < count; ++index) {
+        value = select(at >= m(segments[index].from), along(segments[index]), value);
+    }
+    return value;
+}
+
+template <class L>
+struct Look {
+    Vec3<L> position;
+    Float<L> size;
+    Vec4<L> color;
+    Float<L> progress;  ///< Age / lifetime.
+};
+
+template <class M, class L>
+void apply_curves(M& m, const CurveValues& values, CurveShape shape, Float<L> at, Look<L>& look) {
+    if (shape.size != 0) look.size = look.size * evaluate(m, values.size, shape.size, at);
+    if (shape.color != 0) look.color = look.color * evaluate(m, values.color, shape.color, at);
+}
+
+template <class M, class L = LanesOf<M>>
+Int<L> age_in_ticks(M& m) {
+    return get<std::int32_t>(m, column::life) - get<std::int32_t>(m, column::left);
+}
+
+template <class M, class L = LanesOf<M>>
+Vec3<L> world_velocity(M& m) {
+    return storage_frame(m).vector(get<Vec3<float>>(m, column::velocity));
+}
+
+template <class M, class L = LanesOf<M>>
+Look<L> look_of(M& m) {
+    const Values& values = m.plan.values;
+    Float<L> progress = to_float(age_in_ticks(m)) / to_float(get<std::int32_t>(m, column::life));
+    if (m.plan.columns.trail != 0) progress = min(progress, 1.0f);
+    Look<L> look{get<Vec3<float>>(m, column::position), get<float>(m, column::size),
+                 evaluate(m, values.over_life.color, m.plan.over_life.color, progress), progress};
+    apply_curves(m, values.over_life, {m.plan.over_life.size, 0}, progress, look);
+    if (m.plan.columns.color != 0) look.color = look.color * get<Vec4<float>>(m, m.plan.columns.color);
+    if (m.plan.by_speed.size != 0 || m.plan.by_speed.color != 0) {
+        // The speed in the effect's own metres, so that a scaled effect keeps its colours.
+        const Float<L> speed = min(length(get<Vec3<float>>(m, column::velocity)), 1e18f);
+        apply_curves(m, values.by_speed, m.plan.by_speed,
+                     m.plan.local ? speed : speed / m.instance()[&Row::scale], look);
+    }
+    if (m.plan.local) {
+        const Frame<L> world = instance_frame(m);
+        look.position = world.point(look.position);
+        look.size = world.distance(look.size);
+    }
+    if (m.has_styles()) {
+        look.size = look.size * m.style()[&Style::size];
+        look.color = look.color * m.style()[&Style::tint];
+    }
+    return look;
+}
+
+/// Dead particles that linger for their trails are not drawn themselves.
+template <class M, class L>
+Float<L> size_if_alive(M& m, Float<L> size) {
+    if (m.plan.columns.trail == 0) return size;
+    return select(get<std::int32_t>(m, column::left) > 0, size, Float<L>(0.0f));
+}
+
+/// In degrees.
+template <class M, class L = LanesOf<M>>
+Float<L> rotation_of(M& m) {
+    const std::uint32_t rotation = m.plan.columns.rotation;
+    if (rotation == 0) return 0.0f;
+    return get<float>(m, rotation) + get<float>(m, rotation + 1) * seconds(m, age_in_ticks(m));
+}
+
+template <class M, class L>
+Float<L> frame_of(M& m, Float<L> progress) {
+    const Float<L> played = seconds(m, age_in_ticks(m)) * m(m.plan.values.frames_per_second) +
+                            progress * m(m.plan.values.frames_per_life);
+    return m.plan.columns.frame != 0 ? get<float>(m, m.plan.columns.frame) + played : played;
+}
+
+/// As stream::Axis.
+template <class M, class L = LanesOf<M>>
+Vec4<L> axis_of(M& m) {
+    const Dice<L> dice = roll(m, slot::look);
+    const Vec3<L> axis = m.plan.form == Form::stretched ? world_velocity(m) * m(m.plan.values.stretch)
+                         : m.plan.form == Form::flat    ? instance_frame(m).direction(m(m.plan.values.normal))
+                                                     : on_sphere<L>(random::unit<L>(dice.a) * 2.0f, dice.b);
+    return {axis.x, axis.y, axis.z, random::unit<L>(dice.c)};
+}
+
+/// The box that holds all that a particle draws.
+template <class L>
+struct Extent {
+    Vec3<L> low, high;
+
+    auto fields() { return std::tie(low, high); }
+    static Extent none() { return {Vec3<L>::all(3e38f), Vec3<L>::all(-3e38f)}; }
+    friend Extent operator|(Extent a, Extent b) { return {min(a.low, b.low), max(a.high, b.high)}; }
+};
+
+template <class M, class L = LanesOf<M>>
+Extent<L> extent_of(M& m) {
+    const Look<L> look = look_of(m);
+    Extent<L> extent{look.position, look.position};
+    const auto include = [&](Vec3<L> point) { extent = extent | Extent<L>{point, point}; };
+    if (m.plan.form == Form::stretched) {
+        const Vec3<L> streak = world_velocity(m) * m(m.plan.values.stretch);
+        include(look.position + streak);
+        include(look.position - streak);
+    }
+    if (m.plan.columns.trail != 0) {
+        const Frame<L> world = storage_frame(m);
+        for (std::uint32_t index = 1; index < m.plan.trail_points(); ++index) {
+            include(world.point(trail_point(m, index).position));
+        }
+    }
+    const Vec3<L> reach = Vec3<L>::all(look.size * m(m.plan.values.reach));
+    return {extent.low - reach, extent.high + reach};
+}
+
+}  // namespace mote::kernels

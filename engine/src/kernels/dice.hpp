@@ -1,0 +1,58 @@
+#pragma once
+
+// A particle's random values are a function of its emitter's key, its id and a slot. Slots are only ever
+// added, so that an effect keeps its particles from one version of Mote to the next.
+
+#include "kernels/machine.hpp"
+#include "random/philox.hpp"
+#include "random/shaping.hpp"
+
+namespace mote::kernels {
+
+/// The third word of Philox's counter. The first two are the id, and the fourth is an event's occurrence.
+namespace slot {
+constexpr std::uint32_t launch = 0;  ///< Lifetime, speed, angle from the axis, angle round it; size.
+constexpr std::uint32_t shape = 1;
+constexpr std::uint32_t dress = 2;  ///< Rotation, spin, frame, colour.
+constexpr std::uint32_t look = 3;   ///< A mesh's axis (two words), and the renderer's random number.
+
+/// A child's id (two words), and the toss for its probability.
+constexpr std::uint32_t link(Trigger trigger, std::uint32_t index) {
+    return 256 * (1 + static_cast<std::uint32_t>(trigger)) + index;
+}
+}  // namespace slot
+
+template <class L>
+struct Dice {
+    Uint<L> a, b, c, d;
+
+    /// Distributions use the top 24 bits of a word, so the low bytes of three make a fifth.
+    Uint<L> fifth() const { return (a << 24U) | ((b << 24U) >> 8U) | ((c << 24U) >> 16U); }
+};
+
+template <class M, class L = LanesOf<M>>
+Dice<L> roll(M& m, std::uint32_t slot, std::type_identity_t<Uint<L>> occurrence = 0U) {
+    const Long<L> key = m.style()[&Style::key];
+    const Long<L> id = get<Long<float>>(m, column::id);
+    const auto words =
+        random::philox_block<Uint<L>>({id.low, id.high, slot, occurrence}, {key.low, key.high});
+    return {words[0], words[1], words[2], words[3]};
+}
+
+/// A value from a range of the plan.
+template <class M, class T>
+auto draw(M& m, Distribution distribution, const RangeValues<T>& range, Uint<LanesOf<M>> word) {
+    return m(range.middle) +
+           m(range.half_width) * random::shape<LanesOf<M>>(distribution, word, table_at(m, range.table));
+}
+
+/// A unit vector that lies `drop` below the pole along Y, from 0 to 2. Evenly drawn drops and angles cover
+/// the sphere evenly.
+template <class L>
+Vec3<L> on_sphere(Float<L> drop, Uint<L> angle) {
+    const Float<L> radius = sqrt(drop * (2.0f - drop));
+    const auto round = sine_cosine<L>(angle);
+    return {radius * round.cosine, 1.0f - drop, radius * round.sine};
+}
+
+}  // namespace mote::kernels

@@ -1,0 +1,72 @@
+#pragma once
+
+// Forces are accelerations that depend on where a particle is. `force` is a ForceData record, and `frame`
+// takes its space to the particle's.
+
+#include "kernels/frame.hpp"
+#include "kernels/noise.hpp"
+
+namespace mote::kernels {
+
+/// From 1 at the centre to 0 at the radius, level at both.
+template <class Record, class L>
+Float<L> fade(const Record& force, Float<L> square_distance) {
+    const Float<L> per_radius = force[&ForceData::per_radius];
+    const Float<L> inside = max(1.0f - min(square_distance, 1e30f) * per_radius * per_radius, 0.0f);
+    return inside * inside;
+}
+
+template <class Record, class L>
+Vec3<L> attractor(const Record& force, Vec3<L> offset) {
+    const Float<L> square = dot(offset, offset);
+    return offset * (-force[&ForceData::strength] * fade(force, square) / max(sqrt(square), 1e-9f));
+}
+
+template <class Record, class L>
+Vec3<L> vortex(const Record& force, Vec3<L> offset) {
+    const Vec3<L> axis = force[&ForceData::axis];
+    const Vec3<L> radial = offset - axis * dot(offset, axis);
+    const Float<L> square = dot(radial, radial);
+    const Vec3<L> outward = radial * (fade(force, square) / max(sqrt(square), 1e-9f));
+    return cross(axis, outward) * force[&ForceData::strength] - outward * force[&ForceData::pull];
+}
+
+template <class M, class Record, class L>
+Vec3<L> noise(M& m, const Record& force, Vec3<L> offset, Uint<L> time) {
+    const SineCosine<L> phase =
+        sine_cosine<L>(force[&ForceData::phase] + force[&ForceData::phase_per_tick] * time);
+    const Vec3<L> at = offset * force[&ForceData::per_scale];
+    Vec3<L> sum = Vec3<L>::all(0.0f);
+    Uint<L> octave = 0U;
+    const auto add_octave = [&] {
+        const Float<L> doubled = as_float(0x3F800000U + (octave << 23U));
+        const Float<L> halved = as_float(0x3F800000U - (octave << 23U));
+        sum = sum + curl_noise(at * doubled, phase, octave << 24U) * halved;
+        octave = octave + 1U;
+    };
+    m.loop([&] { return octave < force[&ForceData::octaves]; }, add_octave, sum, octave);
+    return sum * (force[&ForceData::strength] * fade(force, dot(offset, offset)));
+}
+
+/// A space that forces and colliders stand in.
+template <class L>
+struct Surroundings {
+    Frame<L> frame;     ///< To the particle's space.
+    Float<L> shrink;    ///< 1 / frame.scale
+    Vec3<L> velocity;   ///< Of the space itself.
+    Float<L> per_step;  ///< Steps a second, which turns a collider's move into a velocity.
+};
+
+/// `time` is the low word of the instance's ticks.
+template <class M, class Record, class L>
+Vec3<L> acceleration_from(M& m, ForceKind kind, const Record& force, const Surroundings<L>& around,
+                          Vec3<L> position, Uint<L> time) {
+    const Frame<L>& frame = around.frame;
+    if (frame.differs) position = frame.direction_back(position - frame.origin) * around.shrink;
+    const Vec3<L> offset = position - force[&ForceData::position];
+    return frame.vector(kind == ForceKind::attractor ? attractor(force, offset)
+                        : kind == ForceKind::vortex  ? vortex(force, offset)
+                                                     : noise(m, force, offset, time));
+}
+
+}  // namespace mote::kernels

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "kernels/events.hpp"
+
+namespace mote::kernels {
+
+/// The exact solution of dv/dt = acceleration - drag * v over one span of time.
+template <class L>
+struct Glide {
+    Float<L> loss;    ///< 1 - e^(-drag t)
+    Float<L> first;   ///< The integral of e^(-drag t); t without drag.
+    Float<L> second;  ///< The integral of `first`; t^2 / 2 without drag.
+
+    auto fields() { return std::tie(loss, first, second); }
+
+    Vec3<L> travel(Vec3<L> velocity, Vec3<L> acceleration) const {
+        return velocity * first + acceleration * second;
+    }
+    Vec3<L> gain(Vec3<L> velocity, Vec3<L> acceleration) const {
+        return acceleration * first - velocity * loss;
+    }
+
+    Motion<L> carry(Motion<L> motion, Vec3<L> acceleration) const {
+        return {motion.position + travel(motion.velocity, acceleration),
+                motion.velocity + gain(motion.velocity, acceleration)};
+    }
+};
+
+template <class M, class L = LanesOf<M>>
+Glide<L> glide_for(M& m, std::type_identity_t<Int<L>> ticks) {
+    const Float<L> t = seconds(m, ticks);
+    const Float<L> x = m(m.plan.values.drag) * t;
+    // The textbook form cancels as x nears 0, so up to 1/2 this is the series of (e^-x - 1 + x) / x^2.
+    const Float<L> series =
+        polynomial(x, 1.0f / 2, -1.0f / 6, 1.0f / 24, -1.0f / 120, 1.0f / 720, -1.0f / 5040, 1.0f / 40320);
+    const Float<L> share = 1.0f - x * series;
+    Glide<L> glide{x * share, t * share, t * t * series};
+    const auto textbook = [&] {
+        const Float<L> per_drag = 1.0f / m(m.plan.values.drag);
+        glide.loss = 1.0f - exp(-x);
+        glide.first = glide.loss * per_drag;
+        glide.second = (t - glide.first) * per_drag;
+    };
+    m.when(x > 0.5f, textbook, glide);
+    return glide;
+}
+
+/// Gravity and wind, which are in the world's axes, in the space that particles are stored in.
+template <class M, class Record, class L = LanesOf<M>>
+Vec3<L> steady_acceleration(M& m, const Record& instance) {
+    const Vec3<L> acceleration = m(m.plan.values.acceleration);
+    return m.plan.local ? axes_of(m, instance).turn_back(acceleration) : acceleration * instance[&Row::scale];
+}
+
+}  // namespace mote::kernels

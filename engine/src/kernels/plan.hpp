@@ -1,0 +1,206 @@
+#pragma once
+
+// An effect, made ready for the kernels.
+//
+// An emitter's plan has two halves. Its structure is read with plain C++ `if`s, so it shapes the traced
+// shader. Its Values are read through the machine, so they reach a shader as data.
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include <mote/effect_spec.hpp>
+#include <mote/limits.hpp>
+
+#include "kernels/records.hpp"
+
+namespace mote::kernels {
+
+/// The columns that every emitter has. Times are in ticks; `left` runs down to 0 at death.
+namespace column {
+constexpr std::uint32_t position = 0;
+constexpr std::uint32_t velocity = 3;
+constexpr std::uint32_t left = 6;
+constexpr std::uint32_t life = 7;
+constexpr std::uint32_t size = 8;
+constexpr std::uint32_t id = 9;
+constexpr std::uint32_t row = 11;
+constexpr std::uint32_t always = 12;
+}  // namespace column
+
+/// Where an emitter's other columns start; 0 for those that it does without.
+struct Columns {
+    std::uint32_t rotation = 0;  ///< Degrees at birth, then degrees a second.
+    std::uint32_t frame = 0;
+    std::uint32_t color = 0;    ///< Four columns.
+    std::uint32_t impacts = 0;  ///< Collisions so far.
+    std::uint32_t firings = 0;  ///< One for each sub-emitter along the path.
+    std::uint32_t trail = 0;    ///< Ticks since the last sample, then the samples from the newest.
+    std::uint32_t count = column::always;
+
+    std::uint32_t trail_sample(std::uint32_t index) const { return trail + 1 + 3 * index; }
+    bool operator==(const Columns&) const = default;
+};
+
+/// `middle + s * half_width`, with s from a distribution. `table` is for Distribution::curve.
+template <class T>
+struct RangeValues {
+    T middle;
+    T half_width;
+    std::uint32_t table;
+};
+
+template <class T>
+struct Segment {
+    float from;
+    float per_length;
+    T value;
+    T change;
+};
+
+template <class T>
+using Segments = std::array<Segment<T>, limits::curve_points>;
+
+/// The size and colour curves over one variable.
+struct CurveValues {
+    Segments<float> size;
+    Segments<Vec4<float>> color;
+};
+
+/// Segments in each of the curves; none where it is 1 everywhere.
+struct CurveShape {
+    std::uint32_t size = 0;
+    std::uint32_t color = 0;
+};
+
+struct ShapeValues {
+    Vec3<float> position;
+    Basis<float> axes;
+    Vec3<float> size;  ///< Box: half widths.
+    float radius;
+    float tube;  ///< Ring: the radius of its tube.
+    float length;
+    std::uint32_t faces;      ///< Box or mesh: an alias table by area.
+    std::uint32_t triangles;  ///< Mesh: a table of MeshTriangle.
+};
+
+struct MeshTriangle {
+    Vec3<float> corner, first_edge, second_edge;
+    Vec3<float> normal, first_normal_change, second_normal_change;
+};
+
+enum class Trigger : std::uint32_t { birth, death, collision, path };
+
+/// The structure of a sub-emitter.
+struct Link {
+    Trigger trigger;
+    std::uint32_t index;  ///< Among the emitter's links with this trigger.
+    std::uint32_t child;
+    bool align;
+    bool inherit_color;
+};
+
+struct LinkValues {
+    std::uint32_t count;
+    std::uint32_t least_quality;  ///< full_quality where the children are not thinned.
+    float probability;
+    float inherit_velocity;
+    std::uint32_t times;
+    Ramp<float> age;       ///< Of each firing along a path.
+    std::int32_t horizon;  ///< The child's.
+};
+
+struct Values {
+    std::uint32_t emitter;
+    float tick;  ///< Seconds.
+    float ticks_per_second;
+
+    ShapeValues shape;
+    Basis<float> aim;
+    float cone_height;  ///< 1 - cos(spread)
+    std::uint32_t direction_table;
+    float inherit_velocity;
+    RangeValues<float> lifetime, speed, size, rotation, spin, frame;
+    RangeValues<Vec4<float>> color;  ///< With a palette, `table` is its alias table.
+    std::uint32_t palette;
+
+    Vec3<float> acceleration;  ///< gravity + drag * wind
+    float drag;
+    float speed_limit;
+    float collision_radius;  ///< As a share of the size.
+    std::int32_t longest_substep;
+    std::int32_t trail_interval;
+    std::int32_t linger;  ///< Ticks that a dead particle stays for its trail.
+
+    float frames_per_second;
+    float frames_per_life;
+    float stretch;
+    Vec3<float> normal;
+    float reach;  ///< How far from a particle anything of it is drawn, for a size of 1.
+
+    std::array<LinkValues, limits::sub_emitters> links;
+    std::array<ForceData, limits::forces> forces;
+    std::array<ColliderData, limits::colliders> colliders;
+    CurveValues over_life;  ///< Its gradient includes the brightness, and a colour that all particles share.
+    CurveValues by_speed, along_trail, along_ribbon;
+};
+
+struct EmitterPlan {
+    Columns columns;
+    bool local = false;
+
+    Shape::Type shape = Shape::Type::point;
+    bool surface = false;
+    bool outward = false;
+    bool palette = false;
+    struct Distributions {
+        Distribution direction, lifetime, speed, size, rotation, spin, frame, color;
+    } distributions{};
+
+    std::uint32_t forces = 0;
+    std::uint32_t colliders = 0;
+    bool speed_limit = false;
+    std::uint32_t trail_segments = 0;
+    std::vector<Link> links;
+    bool report_deaths = false;
+    bool report_collisions = false;
+
+    CurveShape over_life, by_speed, along_trail, along_ribbon;
+    Form form = Form::billboard;
+    bool animated = false;  ///< It has a spin stream.
+    bool ribbon = false;
+    bool sorted = false;
+
+    Values values{};
+    std::vector<std::uint32_t> tables;
+
+    // For the world and the back ends
+    bool substeps = false;      ///< Its paths have no closed form, or something happens along them.
+    bool death_events = false;  ///< It matters where a particle dies.
+    std::uint32_t capacity = ~0U;
+    std::int32_t longest_life = 0;
+    /// Ticks after a birth by which the particle and all its descendants have gone.
+    std::int32_t horizon = 0;
+
+    bool has_axes() const { return form == Form::stretched || form == Form::flat || form == Form::mesh; }
+    std::uint32_t trail_points() const { return trail_segments + 2; }
+};
+
+struct EffectPlan {
+    /// Seconds: 2^-22, or a larger power of two where the horizon would not fit in 2^29 ticks.
+    double tick = 0;
+    std::int32_t horizon = 0;
+    std::vector<EmitterPlan> emitters;
+    std::vector<std::uint32_t> order;  ///< Parents before their children.
+};
+
+/// `spec` has been checked.
+EffectPlan make_plan(const EffectSpec& spec);
+
+/// True when the particles of one plan can carry on under the other.
+bool same_storage(const EffectPlan& a, const EffectPlan& b);
+
+/// The index of the emitter with this name, which a checked effect has.
+std::uint32_t find_emitter(const EffectSpec& spec, const std::string& name);
+
+}  // namespace mote::kernels

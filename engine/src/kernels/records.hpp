@@ -1,0 +1,163 @@
+#pragma once
+
+// What a world tells the kernels, and what they tell it. Every record is a plain run of 32-bit words, so the
+// same bytes serve the CPU and the GPU.
+//
+// Time is counted in ticks (see EffectPlan::tick). Within a step, a moment is named by `ago`: the ticks from
+// it to the end of the step.
+
+#include <cstdint>
+
+#include "lanes/geometry.hpp"
+
+namespace mote::kernels {
+
+using namespace lanes;
+
+/// The most ticks that a kernel sees in a step. All that lived before so long a step is gone after it, with
+/// its descendants, so a longer one is the same.
+constexpr std::int32_t longest_span = 1 << 30;
+
+/// A quality factor of 1. It is a whole number so that thinning is exact.
+constexpr std::uint32_t full_quality = 256;
+
+/// A 64-bit number.
+template <class L>
+struct Long {
+    Uint<L> low, high;
+
+    auto fields() { return std::tie(low, high); }
+
+    friend Long operator+(Long a, Uint<L> b) {
+        const Uint<L> sum = a.low + b;
+        return {sum, select(sum < b, a.high + 1U, a.high)};
+    }
+};
+
+inline Long<float> split(std::uint64_t number) {
+    return {static_cast<std::uint32_t>(number), static_cast<std::uint32_t>(number >> 32U)};
+}
+
+inline std::uint64_t join(Long<float> number) {
+    return std::uint64_t{number.high} << 32U | number.low;
+}
+
+/// floor(start + n * step), exactly. Fractions are in units of 2^-32.
+template <class L>
+struct Ramp {
+    Uint<L> start;  ///< A fraction.
+    Long<L> step;   ///< A fraction, and a whole part.
+
+    auto fields() { return std::tie(start, step); }
+
+    Uint<L> at(Uint<L> n) const {
+        const auto product = multiply_wide(n, step.low);
+        return (Long<L>{product.low, product.high} + start).high + n * step.high;
+    }
+};
+
+/// An instance, as it is at the end of the step.
+struct Row {
+    static constexpr std::uint32_t cleared = 1;  ///< Its particles vanish as the step begins.
+    static constexpr std::uint32_t rotated = 2;  ///< `rotation` or `turned` is not trivial.
+    static constexpr std::uint32_t moving = 4;   ///< One of `moved`, `grown` and `turned` is not zero.
+
+    Vec3<float> position;
+    float scale;
+    Vec3<float> moved;  ///< During this step, as are `grown` and `turned`.
+    float grown;
+    std::uint32_t flags;
+    std::int32_t span;     ///< Ticks in this step, at most longest_span.
+    float per_tick;        ///< The share of the movement that one tick makes.
+    std::uint32_t serial;  ///< The number of plays in the world before this one.
+    Long<float> time;      ///< Ticks that it has played.
+    Vec4<float> rotation;
+    Vec4<float> turned;
+};
+
+/// What belongs to one emitter of one instance.
+struct Style {
+    Long<float> key;
+    float size;
+    float strength;
+    Vec4<float> tint;
+};
+
+/// An order for births with consecutive ids at evenly spaced times.
+template <class L>
+struct Spawn {
+    static constexpr std::uint32_t placed = 1;   ///< It has a position, velocity, up and colour.
+    static constexpr std::uint32_t thinned = 2;  ///< It has a `skip`.
+
+    Uint<L> row;
+    Uint<L> count;
+    Long<L> id;  ///< Of the first birth, as is `ago`.
+    Int<L> ago;
+    Uint<L> flags;
+    Ramp<L> delay;  ///< Ticks from the first id to each later one.
+    Ramp<L> skip;   ///< Ids from the first birth to each later one.
+    Vec3<L> position;
+    Vec3<L> velocity;
+    Vec3<L> up;  ///< A unit vector, or zero for the instance's own.
+    Vec4<L> color;
+
+    auto fields() { return std::tie(row, count, id, ago, flags, delay, skip, position, velocity, up, color); }
+};
+
+/// A death or a collision, for the host.
+template <class L>
+struct Report {
+    Uint<L> row;
+    Uint<L> serial;
+    Uint<L> emitter;
+    Uint<L> collision;  ///< 1, or 0 for a death.
+    Long<L> id;
+    Long<L> step_end;  ///< Row::time.
+    Int<L> ago;
+    Vec3<L> position;
+    Vec3<L> velocity;
+    Vec3<L> normal;
+
+    auto fields() {
+        return std::tie(row, serial, emitter, collision, id, step_end, ago, position, velocity, normal);
+    }
+};
+
+enum class ForceKind : std::uint32_t { attractor, vortex, noise };
+
+struct ForceData {
+    ForceKind kind;
+    float strength;
+    Vec3<float> position;
+    float per_radius;  ///< 0 when it never fades.
+    Vec3<float> axis;
+    float pull;
+    float per_scale;
+    std::uint32_t octaves;
+    std::uint32_t phase;           ///< In 2^-32 turns, when the instance's time is 0.
+    std::uint32_t phase_per_tick;  ///< Wraps, so that noise stays smooth however long it plays.
+};
+
+/// Spheres and capsules are rounded boxes with no extent along three or two of their axes.
+enum class ColliderKind : std::uint32_t { plane, rounded_box };
+
+struct ColliderData {
+    ColliderKind kind;
+    Vec3<float> position;  ///< At the end of the step.
+    Vec3<float> moved;     ///< During the step.
+    Basis<float> axes;     ///< A plane's normal is `axes.y`.
+    Vec3<float> half_size;
+    float radius;
+    float restitution;
+    float friction;
+    std::uint32_t kill;
+};
+
+/// What holds for a whole world during one step.
+struct Conditions {
+    std::uint32_t quality = full_quality;
+    std::uint32_t host_forces = 0;
+    std::uint32_t host_colliders = 0;
+};
+
+}  // namespace mote::kernels

@@ -1,0 +1,60 @@
+#pragma once
+
+// A trail is a particle's own memory of where it was, sampled at even intervals of its age. So it does not
+// depend on the frame rate, and it cannot be mixed up with another particle's.
+
+#include "kernels/machine.hpp"
+
+namespace mote::kernels {
+
+template <class M, class L>
+void start_trail(M& m, Vec3<L> position) {
+    put(m, m.plan.columns.trail, Int<L>(0));
+    for (std::uint32_t sample = 0; sample <= m.plan.trail_segments; ++sample) {
+        put(m, m.plan.columns.trail_sample(sample), position);
+    }
+}
+
+/// Takes the samples that fall in a straight move, which lasted `ticks` and ended `ago`.
+template <class M, class L>
+void extend_trail(M& m, Vec3<L> from, Vec3<L> to, Int<L> ticks, Int<L> ago) {
+    const Columns& columns = m.plan.columns;
+    const Int<L> interval = m(m.plan.values.trail_interval);
+    Int<L> since = get<std::int32_t>(m, columns.trail) + ticks;
+    const auto take_sample = [&] {
+        since = since - interval;
+        // In a long step, most samples would be pushed out again before its end.
+        m.when(ago + since <= m(m.plan.values.linger) + interval, [&] {
+            for (std::uint32_t sample = m.plan.trail_segments; sample > 0; --sample) {
+                put(m, columns.trail_sample(sample), get<Vec3<float>>(m, columns.trail_sample(sample - 1)));
+            }
+            put(m, columns.trail_sample(0), mix(to, from, to_float(since) / to_float(ticks)));
+        });
+    };
+    m.loop([&] { return since >= interval; }, take_sample, since);
+    put(m, columns.trail, since);
+}
+
+template <class L>
+struct TrailPoint {
+    Vec3<L> position;
+    Float<L> along;
+};
+
+/// Point 0 is the particle. The last slides between the two oldest samples, so that the trail's length is
+/// steady.
+template <class M, class L = LanesOf<M>>
+TrailPoint<L> trail_point(M& m, std::uint32_t index) {
+    if (index == 0) return {get<Vec3<float>>(m, column::position), 0.0f};
+    const Columns& columns = m.plan.columns;
+    const Float<L> since =
+        to_float(get<std::int32_t>(m, columns.trail)) / to_float(m(m.plan.values.trail_interval));
+    const Vec3<L> sample = get<Vec3<float>>(m, columns.trail_sample(index - 1));
+    if (index <= m.plan.trail_segments) {
+        return {sample,
+                (since + static_cast<float>(index - 1)) * (1.0f / static_cast<float>(m.plan.trail_segments))};
+    }
+    return {mix(sample, get<Vec3<float>>(m, columns.trail_sample(index - 2)), since), 1.0f};
+}
+
+}  // namespace mote::kernels

@@ -1,0 +1,99 @@
+#pragma once
+
+// Vectors, rotations and colours on lanes. With L = float they are plain data, laid out as they read.
+
+#include "lanes/bundle.hpp"
+#include "lanes/math.hpp"
+
+namespace mote::lanes {
+
+template <class L>
+struct Vec3 {
+    Float<L> x, y, z;
+
+    auto fields() { return std::tie(x, y, z); }
+    static Vec3 all(Float<L> value) { return {value, value, value}; }
+
+    friend Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+    friend Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+    friend Vec3 operator-(Vec3 a) { return {-a.x, -a.y, -a.z}; }
+    friend Vec3 operator*(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+    friend Vec3 operator*(Vec3 a, Float<L> factor) { return a * all(factor); }
+    friend Vec3 min(Vec3 a, Vec3 b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
+    friend Vec3 max(Vec3 a, Vec3 b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
+    friend Float<L> dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+    friend Vec3 cross(Vec3 a, Vec3 b) {
+        return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    }
+};
+
+/// Stands in for a length of zero under a division.
+constexpr float tiny = 1e-18f;
+
+template <class L>
+Float<L> length(Vec3<L> v) {
+    return sqrt(dot(v, v));
+}
+
+/// |x| + |y| + |z|: between 1 and 1.74 times the length, and much cheaper.
+template <class L>
+Float<L> rough_length(Vec3<L> v) {
+    return abs(v.x) + abs(v.y) + abs(v.z);
+}
+
+/// `v` at unit length, or `otherwise` when it is too short to have a direction.
+template <class L>
+Vec3<L> unit_or(Vec3<L> v, Vec3<L> otherwise) {
+    const Float<L> size = length(v);
+    return select(size > 1e-15f, v * (1.0f / max(size, tiny)), otherwise);
+}
+
+/// Three axes: the columns of a rotation.
+template <class L>
+struct Basis {
+    Vec3<L> x, y, z;
+
+    auto fields() { return std::tie(x, y, z); }
+    static Basis identity() { return {{1.0f, 0.0f, 0.0f}, {0.0f, 1.0f, 0.0f}, {0.0f, 0.0f, 1.0f}}; }
+
+    Vec3<L> turn(Vec3<L> v) const { return x * v.x + y * v.y + z * v.z; }
+    Vec3<L> turn_back(Vec3<L> v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
+};
+
+/// Axes whose Y is the unit vector `up`; the identity for +Y. After Duff and others, "Building an
+/// Orthonormal Basis, Revisited" (2017).
+template <class L>
+Basis<L> basis_around(Vec3<L> up) {
+    const Float<L> sign = times_sign<L>(1.0f, up.y);
+    const Float<L> a = -1.0f / (sign + up.y);
+    const Float<L> b = up.x * up.z * a;
+    return {{1.0f + sign * up.x * up.x * a, -sign * up.x, sign * b}, up, {b, -up.z, sign + up.z * up.z * a}};
+}
+
+/// Four floats that add and scale together: a colour, or a quaternion with its real part in `w`.
+template <class L>
+struct Vec4 {
+    Float<L> x, y, z, w;
+
+    auto fields() { return std::tie(x, y, z, w); }
+    static Vec4 all(Float<L> value) { return {value, value, value, value}; }
+
+    friend Vec4 operator+(Vec4 a, Vec4 b) { return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w}; }
+    friend Vec4 operator-(Vec4 a, Vec4 b) { return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w}; }
+    friend Vec4 operator*(Vec4 a, Vec4 b) { return {a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w}; }
+    friend Vec4 operator*(Vec4 a, Float<L> factor) { return a * all(factor); }
+    friend Vec4 min(Vec4 a, Vec4 b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z), min(a.w, b.w)}; }
+    friend Float<L> dot(Vec4 a, Vec4 b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
+};
+
+/// The rotation of a quaternion of any length but zero.
+template <class L>
+Basis<L> basis_of(Vec4<L> q) {
+    const Vec4<L> s = q * (2.0f / dot(q, q));
+    return {{1.0f - (q.y * s.y + q.z * s.z), q.x * s.y + q.w * s.z, q.x * s.z - q.w * s.y},
+            {q.x * s.y - q.w * s.z, 1.0f - (q.x * s.x + q.z * s.z), q.y * s.z + q.w * s.x},
+            {q.x * s.z + q.w * s.y, q.y * s.z - q.w * s.x, 1.0f - (q.x * s.x + q.y * s.y)}};
+}
+
+}  // namespace mote::lanes
