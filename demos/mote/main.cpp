@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
 
         // render_command(),
 
-        // dump_command(),
+        dump_command(),
 
         check_command(),
 

@@ -1,0 +1,134 @@
+#pragma once
+
+// The interface between a world, which decides what is born when, and the particles themselves.
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <mote/instance_data.hpp>
+#include <mote/result.hpp>
+
+#include "backend/viewpoint.hpp"
+#include "kernels/instance_data.hpp"
+#include "kernels/plan.hpp"
+
+namespace mote {
+
+using Spawn = kernels::Spawn<float>;
+using Report = kernels::Report<float>;
+using Extent = kernels::Extent<float>;
+using Snapshot = kernels::Snapshot<float>;
+
+/// What a world asks of one effect's particles. The world owns it, and changes it only as a step begins or
+/// the origin shifts.
+struct Orders {
+    kernels::EffectPlan plan;
+    std::uint64_t step = 0;  ///< Counts from 1.
+    std::vector<kernels::Row> rows;
+    std::vector<std::vector<kernels::Style>> styles;  ///< By emitter, then by row.
+    std::vector<std::vector<Spawn>> spawns;           ///< By emitter. A back end may use them up.
+
+    std::int32_t longest_span = 0;
+    /// A row whose span and scale all the others share, when none is cleared.
+    std::optional<std::uint32_t> pace_setter;
+    bool rotated = false;  ///< Some row is.
+    bool styled = false;   ///< Some size or tint is not 1.
+};
+
+/// What a step is like for all effects.
+struct Environment {
+    kernels::Conditions conditions;
+    std::span<const kernels::ForceData> forces;
+    std::span<const kernels::ColliderData> colliders;
+    std::uint32_t budget = 0;
+
+    bool has_host_fields() const { return !forces.empty() || !colliders.empty(); }
+};
+
+/// What a back end knows of one effect's particles.
+struct Census {
+    struct Drop {
+        std::uint64_t step;
+        std::uint32_t row;
+        std::uint64_t count;
+    };
+
+    std::uint64_t step = 0;                        ///< The one that `live` follows.
+    std::vector<std::vector<std::uint32_t>> live;  ///< By emitter, then by row; later rows have none.
+    std::vector<Drop> drops;                       ///< The world takes these away, and the reports.
+    std::vector<Report> reports;
+
+    std::uint64_t live_in(std::uint32_t row) const {
+        std::uint64_t sum = 0;
+        for (const auto& counts : live) sum += row < counts.size() ? counts[row] : 0;
+        return sum;
+    }
+};
+
+struct Footprint {
+    std::uint64_t live = 0;
+    std::uint64_t slots = 0;
+    std::uint64_t bytes = 0;
+};
+
+/// The particles of one effect: a pool for each emitter, shared by all instances.
+class Pools {
+public:
+    virtual ~Pools() = default;
+
+    /// Does ahead of time whatever a first step or draw would have to.
+    virtual Result<> prepare() = 0;
+    /// The plan in the orders has been replaced by one with the same storage.
+    virtual void replan() = 0;
+    virtual Result<> translate(kernels::Vec3<float> by) = 0;
+
+    /// Never waits, so it may be some steps old.
+    virtual Census& census() = 0;
+    virtual Footprint footprint() const = 0;
+    /// Never waits. Empty when the row has no particles, or none were measured since step `since`.
+    virtual std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) = 0;
+
+    // These wait for the last step.
+    virtual Result<> synchronize() = 0;
+    virtual std::uint32_t population(std::uint32_t emitter) = 0;
+    virtual Result<> snapshot(std::uint32_t emitter, std::vector<Snapshot>& particles) = 0;
+};
+
+/// A batch that is yet to be counted, laid out and written.
+struct Draw {
+    Pools* pools;
+    const Effect* effect;
+    const kernels::EmitterPlan* plan;
+    std::uint32_t emitter;
+    Batch::Kind kind;
+
+    bool is_sorted(const std::optional<Viewpoint>& view) const {
+        return kind == Batch::Kind::ribbons || (view && plan->sorted);
+    }
+
+    std::uint32_t elements_per_particle() const {
+        return kind == Batch::Kind::trails ? plan->trail_points() : 1;
+    }
+
+    /// Places the streams of so many particles from `cursor` on, and moves it past them.
+    Batch lay_out(std::uint32_t particles, std::size_t& cursor) const;
+};
+
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    /// `orders` outlives the pools, and the back end outlives both.
+    virtual std::unique_ptr<Pools> make_pools(Orders& orders) = 0;
+    /// Carries out the orders of these pools, which this back end made.
+    virtual Result<> step(const Environment& environment, std::span<Pools* const> pools) = 0;
+    /// Appends the batches that have something to show. `memory` has room for all the draws.
+    virtual Result<> extract(std::span<const Draw> draws, const std::optional<Viewpoint>& view,
+                             std::span<std::byte> memory, std::vector<Batch>& batches) = 0;
+
+    bool claimed = false;  ///< By a world.
+};
+
+}  // namespace mote

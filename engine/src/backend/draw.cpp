@@ -1,0 +1,26 @@
+#include "backend/backend.hpp"
+
+namespace mote {
+
+Batch Draw::lay_out(std::uint32_t particles, std::size_t& cursor) const {
+    // The strictest alignment that OpenGL may ask of a buffer range. It also leaves room for a whole vector
+    // of lanes at the end of each stream.
+    constexpr std::size_t alignment = 256;
+    const bool strip = kind != Batch::Kind::particles;
+    Batch batch{
+        .effect = *effect, .emitter = emitter, .kind = kind, .count = particles * elements_per_particle()};
+    const auto take = [&](std::size_t element_size) {
+        // A strip has an element before its first and after its last.
+        const std::size_t start = cursor + (strip ? alignment : 0);
+        const std::size_t size = (std::size_t{batch.count} + (strip ? 1 : 0)) * element_size;
+        cursor = start + (size + alignment - 1) / alignment * alignment;
+        return start;
+    };
+    batch.positions = take(sizeof(stream::Position));
+    batch.colors = take(sizeof(stream::Color));
+    if (strip || plan->animated) batch.spins = take(sizeof(stream::Spin));
+    if (!strip && plan->has_axes()) batch.axes = take(sizeof(stream::Axis));
+    return batch;
+}
+
+}  // namespace mote

@@ -1,0 +1,88 @@
+#pragma once
+
+// The kernels, compiled for each instruction set, as functions of one block of particles.
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <mote/isa.hpp>
+
+#include "kernels/instance_data.hpp"
+
+namespace mote::cpu {
+
+/// Particles in a block. The seven columns that every step touches fit in a 32 KiB cache, and at 63 cache
+/// lines each they do not compete for the same sets.
+constexpr std::uint32_t block_size = 1008;
+
+/// Column c starts at `words + c * block_size`. Slots past `count` hold zeros or old particles.
+struct Block {
+    std::uint32_t* words;
+    std::uint32_t count;
+};
+
+/// All that a kernel reads besides its block.
+struct Scope {
+    const kernels::EmitterPlan* plan;
+    const std::uint32_t* tables;
+    const kernels::Row* rows;
+    const kernels::Style* styles;
+    bool styled;
+    kernels::Conditions conditions;
+    const kernels::ForceData* host_forces;
+    const kernels::ColliderData* host_colliders;
+    const kernels::Row* pace_setter;  ///< Set when the emitter can advance in lockstep.
+};
+
+/// The events of one job. `words[w * width + lane]` is word w of a lane's record.
+struct EventSink {
+    void add_spawns(std::uint32_t child, const std::uint32_t* words, unsigned width, unsigned lanes);
+    void add_reports(const std::uint32_t* words, unsigned width, unsigned lanes);
+
+    std::vector<std::pair<std::uint32_t, kernels::Spawn<float>>> spawns;
+    std::vector<kernels::Report<float>> reports;
+};
+
+/// The first of a run of births: number `number` of `*spawn`. The run goes on through the spawns after it.
+struct BirthCursor {
+    const kernels::Spawn<float>* spawn;
+    std::uint32_t number;
+};
+
+/// The starts of a batch's streams; null for those that it lacks.
+struct Streams {
+    std::byte* positions;
+    std::byte* colors;
+    std::byte* spins;
+    std::byte* axes;
+};
+
+/// An array for each word of the sort key. Each has room for whole blocks.
+struct KeyColumns {
+    std::uint32_t* words[kernels::key_words];
+};
+
+struct BlockKernels {
+    /// Fills the block's `count` slots with newborns, for `advance` to finish.
+    void (*give_birth)(const Scope&, Block, BirthCursor, EventSink&);
+    /// Returns the survivors, which it moves to the front. The rows of the dead follow theirs in the row
+    /// column. `next` is the block that the caller will advance after this one.
+    std::uint32_t (*advance)(const Scope&, Block, bool newborn, const std::uint32_t* next, EventSink&);
+    /// Moves the last `count` particles of one block to the end of another.
+    void (*pour)(Block& from, Block& to, std::uint32_t count, std::uint32_t columns);
+    void (*translate)(const Scope&, Block, kernels::Vec3<float> by);
+
+    // `place` is the number of particles in the blocks before this one.
+    void (*write_elements)(const Scope&, Block, std::uint32_t place, Batch::Kind, Streams);
+    void (*write_keys)(const Scope&, Block, std::uint32_t place, Batch::Kind, kernels::Vec3<float> forward,
+                       KeyColumns);
+    /// Grows `extents[row]` to hold each particle, or `*extents` when not `by_row`.
+    void (*measure)(const Scope&, Block, bool by_row, kernels::Extent<float>* extents);
+    void (*snapshot)(const Scope&, Block, kernels::Snapshot<float>* particles);
+};
+
+template <Isa>
+const BlockKernels& block_kernels();
+
+}  // namespace mote::cpu

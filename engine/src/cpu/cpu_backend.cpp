@@ -1,0 +1,45 @@
+#include "cpu/cpu_backend.hpp"
+
+#include "cpu/cpu_pools.hpp"
+#include "cpu/extractor.hpp"
+#include "lanes/dispatch.hpp"
+
+namespace mote::cpu {
+namespace {
+
+class CpuBackend final : public Backend {
+public:
+    CpuBackend(const BlockKernels& kernels, ParallelFor parallel_for, std::pmr::memory_resource* memory)
+        : shop_{kernels, Workers(std::move(parallel_for)), memory} {}
+
+    std::unique_ptr<Pools> make_pools(Orders& orders) override {
+        return std::make_unique<CpuPools>(orders, shop_);
+    }
+
+    Result<> step(const Environment& environment, std::span<Pools* const> pools) override {
+        bool had_memory = true;
+        for (Pools* effect : pools) had_memory &= static_cast<CpuPools*>(effect)->step(environment);
+        if (had_memory) return {};
+        return Error{"out of memory for particles, so births were dropped; lower the world's budget",
+                     Error::Kind::out_of_memory};
+    }
+
+    Result<> extract(std::span<const Draw> draws, const std::optional<Viewpoint>& view,
+                     std::span<std::byte> memory, std::vector<Batch>& batches) override {
+        extractor_.extract(draws, view, memory, batches);
+        return {};
+    }
+
+private:
+    Workshop shop_;
+    Extractor extractor_{shop_};
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> make_backend(Isa isa, ParallelFor parallel_for, std::pmr::memory_resource* memory) {
+    const BlockKernels* kernels = lanes::dispatch(isa, []<Isa Chosen>() { return &block_kernels<Chosen>(); });
+    return std::make_shared<CpuBackend>(*kernels, std::move(parallel_for), memory);
+}
+
+}  // namespace mote::cpu

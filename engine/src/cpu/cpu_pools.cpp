@@ -1,0 +1,173 @@
+#include "cpu/cpu_pools.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace mote::cpu {
+
+using kernels::EmitterPlan;
+
+CpuPools::CpuPools(Orders& orders, Workshop& shop) : orders_(orders), shop_(shop) {
+    for (const EmitterPlan& plan : orders.plan.emitters) pools_.emplace_back(plan.columns.count, shop.memory);
+    census_.live.resize(pools_.size());
+}
+
+CpuPools::~CpuPools() {
+    for (const Pool& pool : pools_) shop_.live -= pool.population();
+}
+
+Scope CpuPools::scope(std::uint32_t emitter) const {
+    const EmitterPlan& plan = orders_.plan.emitters[emitter];
+    return {.plan = &plan,
+            .tables = plan.tables.data(),
+            .rows = orders_.rows.data(),
+            .styles = orders_.styles[emitter].data(),
+            .styled = orders_.styled};
+}
+
+Scope CpuPools::step_scope(std::uint32_t emitter, const Environment& environment) const {
+    Scope scope = this->scope(emitter);
+    scope.conditions = environment.conditions;
+    scope.host_forces = environment.forces.data();
+    scope.host_colliders = environment.colliders.data();
+    const EmitterPlan& plan = *scope.plan;
+    const bool alike = orders_.pace_setter && !(plan.local && orders_.rotated);
+    if (alike && !plan.substeps && !plan.death_events && !environment.has_host_fields()) {
+        scope.pace_setter = &orders_.rows[*orders_.pace_setter];
+    }
+    return scope;
+}
+
+bool CpuPools::step(const Environment& environment) {
+    measured_ = false;
+    bool had_memory = true;
+    for (const std::uint32_t emitter : orders_.plan.order) {
+        Pool& pool = pools_[emitter];
+        const std::vector<Spawn>& spawns = orders_.spawns[emitter];
+        census_.live[emitter].resize(orders_.rows.size());
+        if (pool.blocks().empty() && spawns.empty()) continue;
+
+        // Deaths come first, so that they make room for this step's births.
+        const Scope scope = step_scope(emitter, environment);
+        advance(emitter, scope, pool.blocks(), false);
+
+        std::uint64_t wanted = 0;
+        for (const Spawn& spawn : spawns) wanted += std::min(spawn.count, scope.plan->capacity);
+        const std::uint64_t room =
+            environment.budget - std::min<std::uint64_t>(shop_.live, environment.budget);
+        const auto allowed = static_cast<std::uint32_t>(std::min(wanted, room));
+        const std::uint32_t reserved = pool.reserve(allowed);
+        had_memory &= reserved == allowed;
+        advance(emitter, scope, pool.open(admit(emitter, reserved)), true);
+        pool.settle(shop_.kernels);
+    }
+    census_.step = orders_.step;
+    return had_memory;
+}
+
+/// Cuts the emitter's spawns down to what fits, and finds where each block's births start.
+std::uint32_t CpuPools::admit(std::uint32_t emitter, std::uint32_t room) {
+    std::vector<Spawn>& spawns = orders_.spawns[emitter];
+    const std::uint32_t capacity = orders_.plan.emitters[emitter].capacity;
+    if (capacity != ~0U) {
+        std::ranges::sort(
+            spawns, {}, [](const Spawn& spawn) { return std::tuple(-spawn.ago, spawn.row, join(spawn.id)); });
+    }
+    std::uint32_t births = 0;
+    Spawn* kept = spawns.data();
+    shop_.cursors.clear();
+    for (const Spawn& spawn : spawns) {
+        std::uint32_t& live = census_.live[emitter][spawn.row];
+        const std::uint32_t count =
+            std::min({spawn.count, capacity - std::min(live, capacity), room - births});
+        if (count < spawn.count) census_.drops.push_back({orders_.step, spawn.row, spawn.count - count});
+        if (count == 0) continue;
+        if (kept != &spawn) *kept = spawn;
+        kept->count = count;
+        for (std::size_t start; (start = shop_.cursors.size() * block_size) < births + count;) {
+            shop_.cursors.push_back({kept, static_cast<std::uint32_t>(start - births)});
+        }
+        ++kept;
+        live += count;
+        births += count;
+    }
+    shop_.live += births;
+    return births;
+}
+
+void CpuPools::advance(std::uint32_t emitter, const Scope& scope, std::span<Block> blocks, bool newborn) {
+    if (blocks.empty()) return;
+    // A job should take some tens of microseconds, to be worth waking a thread for.
+    const std::size_t grain = scope.plan->substeps ? 2 : newborn ? 8 : 64;
+    const std::size_t jobs = shop_.workers.jobs(blocks.size(), grain);
+    shop_.sinks.resize(std::max(shop_.sinks.size(), jobs));
+    shop_.counts_before.resize(blocks.size());
+    shop_.workers.run(blocks.size(), grain, [&](std::size_t job, std::size_t first, std::size_t last) {
+        EventSink& sink = shop_.sinks[job];
+        sink.spawns.clear();
+        sink.reports.clear();
+        for (std::size_t index = first; index < last; ++index) {
+            Block& block = blocks[index];
+            shop_.counts_before[index] = block.count;
+            if (newborn) shop_.kernels.give_birth(scope, block, shop_.cursors[index], sink);
+            block.count = shop_.kernels.advance(scope, block, newborn,
+                                                blocks[std::min(index + 1, last - 1)].words, sink);
+        }
+    });
+
+    // Results merge in block order, whichever thread came first.
+    std::uint32_t* live = census_.live[emitter].data();
+    for (std::size_t index = 0; index < blocks.size(); ++index) {
+        const std::uint32_t* rows = blocks[index].words + std::size_t{kernels::column::row} * block_size;
+        const std::uint32_t before = shop_.counts_before[index];
+        const std::uint32_t after = blocks[index].count;
+        for (std::uint32_t slot = after; slot < before; ++slot) --live[rows[slot]];
+        shop_.live -= before - after;
+    }
+    for (const EventSink& sink : std::span(shop_.sinks).first(jobs)) {
+        for (const auto& [child, spawn] : sink.spawns) orders_.spawns[child].push_back(spawn);
+        census_.reports.insert(census_.reports.end(), sink.reports.begin(), sink.reports.end());
+    }
+}
+
+Result<> CpuPools::translate(kernels::Vec3<float> by) {
+    measured_ = false;
+    for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
+        for (const Block block : pools_[emitter].blocks()) shop_.kernels.translate(scope(emitter), block, by);
+    }
+    return {};
+}
+
+Footprint CpuPools::footprint() const {
+    Footprint sum;
+    for (const Pool& pool : pools_) {
+        sum = {sum.live + pool.population(), sum.slots + pool.slots(), sum.bytes + pool.bytes()};
+    }
+    return sum;
+}
+
+std::optional<Extent> CpuPools::extent(std::uint32_t row, std::uint64_t since) {
+    if (census_.step < since || census_.live_in(row) == 0) return std::nullopt;
+    if (!measured_) {
+        extents_.assign(orders_.rows.size(), Extent::none());
+        for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
+            for (const Block block : pools_[emitter].blocks()) {
+                shop_.kernels.measure(scope(emitter), block, true, extents_.data());
+            }
+        }
+        measured_ = true;
+    }
+    return extents_[row];
+}
+
+Result<> CpuPools::snapshot(std::uint32_t emitter, std::vector<Snapshot>& particles) {
+    particles.resize(population(emitter));
+    Snapshot* next = particles.data();
+    for (const Block block : pools_[emitter].blocks()) {
+        shop_.kernels.snapshot(scope(emitter), block, next);
+        next += block.count;
+    }
+    return {};
+}
+
+}  // namespace mote::cpu

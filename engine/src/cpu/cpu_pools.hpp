@@ -1,0 +1,56 @@
+#pragma once
+
+#include "backend/backend.hpp"
+#include "cpu/pool.hpp"
+#include "cpu/workers.hpp"
+
+namespace mote::cpu {
+
+/// What all the pools of a world share.
+struct Workshop {
+    const BlockKernels& kernels;
+    Workers workers;
+    std::pmr::memory_resource* memory;
+    std::uint64_t live = 0;
+
+    // Scratch, kept so that a steady step allocates nothing.
+    std::vector<EventSink> sinks;
+    std::vector<std::uint32_t> counts_before;
+    std::vector<BirthCursor> cursors;
+};
+
+class CpuPools final : public Pools {
+public:
+    CpuPools(Orders& orders, Workshop& shop);
+    ~CpuPools() override;
+
+    /// Returns false when births were dropped for want of memory.
+    bool step(const Environment& environment);
+
+    Pool& pool(std::uint32_t emitter) { return pools_[emitter]; }
+    Scope scope(std::uint32_t emitter) const;
+
+    Result<> prepare() override { return {}; }
+    void replan() override { measured_ = false; }
+    Result<> translate(kernels::Vec3<float> by) override;
+    Census& census() override { return census_; }
+    Footprint footprint() const override;
+    std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) override;
+    Result<> synchronize() override { return {}; }
+    std::uint32_t population(std::uint32_t emitter) override { return pools_[emitter].population(); }
+    Result<> snapshot(std::uint32_t emitter, std::vector<Snapshot>& particles) override;
+
+private:
+    Scope step_scope(std::uint32_t emitter, const Environment& environment) const;
+    void advance(std::uint32_t emitter, const Scope& scope, std::span<Block> blocks, bool newborn);
+    std::uint32_t admit(std::uint32_t emitter, std::uint32_t room);
+
+    Orders& orders_;
+    Workshop& shop_;
+    std::vector<Pool> pools_;
+    Census census_;
+    std::vector<Extent> extents_;  ///< By row; current while `measured_`.
+    bool measured_ = false;
+};
+
+}  // namespace mote::cpu

@@ -1,0 +1,117 @@
+#include "cpu/extractor.hpp"
+
+#include <algorithm>
+
+namespace mote::cpu {
+namespace {
+
+constexpr std::size_t blocks_per_job = 32;
+
+Streams streams_of(const Batch& batch, std::byte* memory) {
+    return {memory + batch.positions, memory + batch.colors, batch.spins ? memory + *batch.spins : nullptr,
+            batch.axes ? memory + *batch.axes : nullptr};
+}
+
+template <class T>
+T* at_least(std::vector<T>& scratch, std::size_t size) {
+    if (scratch.size() < size) scratch.resize(size);
+    return scratch.data();
+}
+
+template <class Element>
+void gather_elements(const std::byte* from, std::byte* to, std::span<const RadixSort::Item> order,
+                     std::size_t first, std::uint32_t per_particle) {
+    if (to == nullptr) return;
+    const auto gather = [&](auto size) {
+        std::byte* next = to + first * size;
+        for (const RadixSort::Item item : order) {
+            std::memcpy(next, from + RadixSort::index(item) * size, size);
+            next += size;
+        }
+    };
+    // With a constant size, the copy is one move.
+    per_particle == 1 ? gather(std::integral_constant<std::size_t, sizeof(Element)>{})
+                      : gather(per_particle * sizeof(Element));
+}
+
+void close_strip(const Batch& batch, std::byte* strands) {
+    constexpr stream::Strand none{0, -1};
+    std::memcpy(strands - sizeof none, &none, sizeof none);
+    std::memcpy(strands + batch.count * sizeof none, &none, sizeof none);
+}
+
+}  // namespace
+
+void Extractor::extract(std::span<const Draw> draws, const std::optional<Viewpoint>& view,
+                        std::span<std::byte> memory, std::vector<Batch>& batches) {
+    std::size_t cursor = 0;
+    for (const Draw& draw : draws) {
+        auto& pools = static_cast<CpuPools&>(*draw.pools);
+        Pool& pool = pools.pool(draw.emitter);
+        const Scope scope = pools.scope(draw.emitter);
+        if (pool.population() == 0 || (view && view->culls && !is_visible(scope, pool, *view))) continue;
+
+        const Batch& batch = batches.emplace_back(draw.lay_out(pool.population(), cursor));
+        const Streams streams = streams_of(batch, memory.data());
+        if (draw.is_sorted(view)) {
+            std::size_t size = 0;
+            const Batch layout = draw.lay_out(pool.population(), size);
+            const Streams unsorted = streams_of(layout, at_least(unsorted_, size));
+            const auto order = sort(scope, pool, draw.kind, view ? view->forward : kernels::Vec3<float>{});
+            write(scope, pool, draw.kind, unsorted);
+            reorder(unsorted, streams, order, draw.elements_per_particle());
+        } else {
+            write(scope, pool, draw.kind, streams);
+        }
+        if (draw.kind != Batch::Kind::particles) close_strip(batch, streams.spins);
+    }
+}
+
+/// Stops as soon as the box of the particles so far is in view, which is mostly after the first few.
+bool Extractor::is_visible(const Scope& scope, Pool& pool, const Viewpoint& view) const {
+    Extent box = Extent::none();
+    const auto brings_into_view = [&](Block block) {
+        shop_.kernels.measure(scope, block, false, &box);
+        return view.sees(box);
+    };
+    const Block first = pool.blocks().front();
+    return brings_into_view({first.words, std::min(first.count, 16U)}) ||
+           std::ranges::any_of(pool.blocks(), brings_into_view);
+}
+
+void Extractor::write(const Scope& scope, Pool& pool, Batch::Kind kind, Streams streams) const {
+    const std::span<Block> blocks = pool.blocks();
+    shop_.workers.run(blocks.size(), blocks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
+        for (std::size_t index = first; index < last; ++index) {
+            shop_.kernels.write_elements(scope, blocks[index], index * block_size, kind, streams);
+        }
+    });
+}
+
+std::span<const RadixSort::Item> Extractor::sort(const Scope& scope, Pool& pool, Batch::Kind kind,
+                                                 kernels::Vec3<float> forward) {
+    const std::span<Block> blocks = pool.blocks();
+    const std::size_t slots = blocks.size() * block_size;
+    std::uint32_t* words = at_least(keys_, slots * kernels::key_words);
+    const KeyColumns keys{{words, words + slots, words + 2 * slots, words + 3 * slots}};
+    shop_.workers.run(blocks.size(), blocks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
+        for (std::size_t index = first; index < last; ++index) {
+            shop_.kernels.write_keys(scope, blocks[index], index * block_size, kind, forward, keys);
+        }
+    });
+    return sorter_.sort(keys.words, pool.population());
+}
+
+void Extractor::reorder(Streams from, Streams to, std::span<const RadixSort::Item> order,
+                        std::uint32_t per_particle) const {
+    shop_.workers.run(
+        order.size(), blocks_per_job * block_size, [&](std::size_t, std::size_t first, std::size_t last) {
+            const auto share = order.subspan(first, last - first);
+            gather_elements<stream::Position>(from.positions, to.positions, share, first, per_particle);
+            gather_elements<stream::Color>(from.colors, to.colors, share, first, per_particle);
+            gather_elements<stream::Spin>(from.spins, to.spins, share, first, per_particle);
+            gather_elements<stream::Axis>(from.axes, to.axes, share, first, per_particle);
+        });
+}
+
+}  // namespace mote::cpu

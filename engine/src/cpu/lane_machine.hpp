@@ -1,0 +1,179 @@
+#pragma once
+
+// The machine of kernels/machine.hpp that runs a kernel on one vector of a block.
+
+#include "cpu/block_kernels.hpp"
+
+namespace mote::cpu {
+
+using namespace kernels;
+
+template <class L>
+constexpr unsigned all_lanes = (1U << width<L>)-1;
+
+/// The same value in every lane.
+template <class L, class T>
+auto broadcast(const T& value) {
+    return read_bundle<T, L>([&](std::uint32_t word) { return Uint<L>(gather(&value, word)); });
+}
+
+/// A bundle of lanes in memory: `words[w][lane]`.
+template <class L, class Plain>
+struct Transposed {
+    static constexpr std::uint32_t size = sizeof(Plain) / sizeof(std::uint32_t);
+
+    explicit Transposed(typename Widen<Plain, L>::Type bundle) {
+        std::uint32_t next = 0;
+        for_each_value([&](auto value) { store(words[next++], value); }, bundle);
+    }
+
+    Plain lane(unsigned index) const {
+        return read_bundle<Plain, float>([&](std::uint32_t word) { return words[word][index]; });
+    }
+
+    std::uint32_t words[size][width<L>];
+};
+
+/// One record for all lanes.
+template <class T, class L>
+struct SharedRecord {
+    const T* record;
+
+    template <class Field>
+    auto operator[](Field T::* field) const {
+        return broadcast<L>(record->*field);
+    }
+};
+
+/// A record for each lane, from one table. Neighbours often share theirs, and then nothing is gathered.
+template <class T, class L>
+struct LaneRecords {
+    const T* table;
+    const T* shared;  ///< Null when the lanes differ.
+    Uint<L> indices;
+
+    template <class Field>
+    auto operator[](Field T::* field) const {
+        if (shared != nullptr) return broadcast<L>(shared->*field);
+        const Uint<L> offsets = indices * static_cast<std::uint32_t>(sizeof(T) / sizeof(std::uint32_t));
+        const auto* first = reinterpret_cast<const std::uint32_t*>(&(table->*field));
+        return read_bundle<Field, L>([&](std::uint32_t word) { return gather(first + word, offsets); });
+    }
+};
+
+template <class L>
+class LaneMachine {
+public:
+    using Lanes = L;
+
+    LaneMachine(const Scope& scope, EventSink* sink = nullptr)
+        : plan(*scope.plan), scope_(scope), sink_(sink) {}
+
+    /// Calls `visit(first)` with the machine on each vector of the block in turn.
+    template <class Visit>
+    void for_each_vector(Block block, Visit visit) {
+        for (std::uint32_t first = 0; first < block.count; first += width<L>) {
+            words_ = block.words + first;
+            running_ = as_int(lane_numbers<L>()) < static_cast<std::int32_t>(block.count - first);
+            visit(first);
+        }
+    }
+
+    /// The lanes that hold particles, and that the enclosing `when` or `loop` has not left out.
+    Mask<L> running() const { return running_; }
+
+    template <class T>
+    auto operator()(const T& value) const {
+        return broadcast<L>(value);
+    }
+
+    template <class T>
+    SharedRecord<T, L> record(const T& value) const {
+        return {&value};
+    }
+
+    Uint<L> table(Uint<L> index) const { return gather(scope_.tables, index); }
+    auto conditions() const { return record(scope_.conditions); }
+    auto instance() const { return by_row(scope_.rows); }
+    auto style() const { return by_row(scope_.styles); }
+    bool has_styles() const { return scope_.styled; }
+    bool has_host_fields() const {
+        return scope_.conditions.host_forces + scope_.conditions.host_colliders != 0;
+    }
+
+    Uint<L> word(std::uint32_t column) const {
+        return load<Uint<L>>(words_ + std::size_t{column} * block_size);
+    }
+
+    void set_word(std::uint32_t column, Uint<L> value) {
+        store(words_ + std::size_t{column} * block_size,
+              depth_ > 0 ? select(running_, value, word(column)) : value);
+    }
+
+    /// Returns whether any lane ran.
+    template <class Body, class... Changed>
+    bool when(Mask<L> mask, Body body, Changed&... changed) {
+        const Mask<L> outer = running_;
+        const Mask<L> inner = outer && mask;
+        if (lane_bits(inner) == 0) return false;
+        running_ = inner;
+        ++depth_;
+        [&](Changed... before) {
+            body();
+            ((changed = select(inner, changed, before)), ...);
+        }(changed...);
+        --depth_;
+        running_ = outer;
+        return true;
+    }
+
+    template <class Condition, class Body, class... Changed>
+    void loop(Condition condition, Body body, Changed&... changed) {
+        while (when(condition(), body, changed...)) {
+        }
+    }
+
+    template <class Body, class... Changed>
+    void each_host_force(Body body, Changed&... /*changed*/) {
+        each(scope_.host_forces, scope_.conditions.host_forces, body);
+    }
+
+    template <class Body, class... Changed>
+    void each_host_collider(Body body, Changed&... /*changed*/) {
+        each(scope_.host_colliders, scope_.conditions.host_colliders, body);
+    }
+
+    void spawn(std::uint32_t child, const Spawn<L>& spawn) {
+        const Transposed<L, Spawn<float>> each(spawn);
+        sink_->add_spawns(child, each.words[0], width<L>, lane_bits(running_));
+    }
+
+    void report(const Report<L>& report) {
+        const Transposed<L, Report<float>> each(report);
+        sink_->add_reports(each.words[0], width<L>, lane_bits(running_));
+    }
+
+    const EmitterPlan& plan;
+
+private:
+    template <class T>
+    LaneRecords<T, L> by_row(const T* table) const {
+        const Uint<L> rows = word(column::row);
+        const auto first = load<std::uint32_t>(words_ + std::size_t{column::row} * block_size);
+        return {table, lane_bits(rows == first) == all_lanes<L> ? table + first : nullptr, rows};
+    }
+
+    template <class T, class Body>
+    void each(const T* records, std::uint32_t count, Body body) const {
+        for (std::uint32_t index = 0; index < count; ++index)
+            body(records[index].kind, record(records[index]));
+    }
+
+    const Scope& scope_;
+    EventSink* sink_;
+    std::uint32_t* words_ = nullptr;
+    Mask<L> running_ = true;
+    int depth_ = 0;
+};
+
+}  // namespace mote::cpu

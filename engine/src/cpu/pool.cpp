@@ -1,0 +1,59 @@
+#include "cpu/pool.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace mote::cpu {
+namespace {
+
+constexpr std::size_t cache_line = 64;
+
+}  // namespace
+
+Pool::~Pool() {
+    for (const Block block : blocks_) memory_->deallocate(block.words, block_bytes(), cache_line);
+}
+
+std::uint32_t Pool::population() const {
+    return in_use_ == 0 ? 0
+                        : static_cast<std::uint32_t>(in_use_ - 1) * block_size + blocks_[in_use_ - 1].count;
+}
+
+std::uint32_t Pool::reserve(std::uint32_t particles) {
+    const auto room = [&] { return (blocks_.size() - in_use_) * block_size; };
+    try {
+        while (room() < particles) {
+            blocks_.reserve(std::bit_ceil(blocks_.size() + 1));
+            void* words = memory_->allocate(block_bytes(), cache_line);
+            blocks_.push_back({static_cast<std::uint32_t*>(std::memset(words, 0, block_bytes())), 0});
+        }
+        return particles;
+    } catch (const std::bad_alloc&) {
+        return static_cast<std::uint32_t>(room());
+    }
+}
+
+std::span<Block> Pool::open(std::uint32_t particles) {
+    const std::size_t first = in_use_;
+    for (; particles > 0; particles -= blocks_[in_use_++].count) {
+        blocks_[in_use_].count = std::min(particles, block_size);
+    }
+    return blocks().subspan(first);
+}
+
+void Pool::settle(const BlockKernels& kernels) {
+    for (std::size_t first = 0; in_use_ > 0;) {
+        Block& last = blocks_[in_use_ - 1];
+        if (last.count == 0) {
+            --in_use_;
+        } else if (first + 1 >= in_use_) {
+            return;
+        } else if (const std::uint32_t gap = block_size - blocks_[first].count; gap == 0) {
+            ++first;
+        } else {
+            kernels.pour(last, blocks_[first], std::min(gap, last.count), columns_);
+        }
+    }
+}
+
+}  // namespace mote::cpu

@@ -1,0 +1,185 @@
+// The calls that act on one instance.
+
+#include "random/keys.hpp"
+#include "world/state.hpp"
+
+namespace mote {
+
+using world::Player;
+
+namespace {
+
+constexpr double fastest_time = 1000;
+
+const char* fault_in_time_scale(double scale) {
+    return scale >= 0 && scale <= fastest_time ? nullptr : "a time scale must be from 0 to 1000";
+}
+
+Result<> check_births(const world::Troupe& troupe, std::uint32_t emitter, std::uint32_t count) {
+    if (const std::size_t emitters = troupe.effect().spec().emitters.size(); emitter >= emitters) {
+        return Error{"there is no emitter " + std::to_string(emitter) + "; the effect has " +
+                     std::to_string(emitters) + ", counted from 0"};
+    }
+    if (count > limits::burst_count) {
+        return Error{"a burst has at most " + std::to_string(limits::burst_count) + " particles"};
+    }
+    return {};
+}
+
+Result<> check_emission(const world::Troupe& troupe, std::uint32_t emitter, const Emission& emission) {
+    if (auto checked = check_births(troupe, emitter, emission.count); !checked) return checked;
+    const auto within = [](glm::vec3 v) { return world::is_within(kernels::pack(v), limits::position); };
+    if (!within(emission.position) || !within(emission.velocity) || !within(emission.up)) {
+        return Error{"an emission's position, velocity and up must be finite and within 1e9"};
+    }
+    for (int channel = 0; channel < 4; ++channel) {
+        if (!(emission.color[channel] >= 0 &&
+              emission.color[channel] <= (channel == 3 ? 1 : limits::magnitude))) {
+            return Error{"an emission's colour must be from 0 to 1000000, and its alpha from 0 to 1"};
+        }
+    }
+    if (emission.color != Color{1} && troupe.orders().plan.emitters[emitter].columns.color == 0) {
+        return Error{"emitter " + std::to_string(emitter) +
+                     " keeps no colour for each particle; set its host_color"};
+    }
+    return {};
+}
+
+}  // namespace
+
+Instance World::play(const Effect& effect, const PlayOptions& options) {
+    const Result<Instance> played = guarded([&]() -> Result<Instance> {
+        State& state = *state_;
+        if (const char* fault = world::fault_in(options.transform)) return Error{fault};
+        if (const char* fault = fault_in_time_scale(options.time_scale)) return Error{fault};
+        if (state.seats.size() == limits::instances) {
+            return Error{"a world holds at most " + std::to_string(limits::instances) + " instances"};
+        }
+        world::Troupe& troupe = state.troupe_for(effect);
+        const State::Seat seat{
+            &troupe, troupe.add({.pose = world::pose_of(options.transform),
+                                 .keep = options.keep,
+                                 .time_scale = options.time_scale,
+                                 .key = options.seed ? options.seed->key()
+                                                     : random::derive_key(state.seed.key(), state.plays),
+                                 .serial = static_cast<std::uint32_t>(state.plays)})};
+        ++state.plays;
+        return seat.player().handle = state.seats.add(seat);
+    });
+    if (!played) state_->play_error = played.error();
+    return played ? *played : Instance{};
+}
+
+const Error& World::play_error() const {
+    return state_->play_error;
+}
+
+Result<> World::stop(Instance instance) {
+    return state_->with(instance, [](State::Seat seat) -> Result<> {
+        seat.troupe->stop(seat.row);
+        return {};
+    });
+}
+
+Result<> World::kill(Instance instance) {
+    return state_->with(instance, [&](State::Seat seat) -> Result<> {
+        seat.troupe->kill(seat.row);
+        state_->seats.remove(instance);
+        return {};
+    });
+}
+
+Result<> World::pause(Instance instance, bool paused) {
+    return state_->change(instance, [&](Player& player) { player.paused = paused; });
+}
+
+Result<> World::sleep(Instance instance, bool asleep) {
+    return state_->change(instance, [&](Player& player) { player.asleep = asleep; });
+}
+
+Result<> World::restart(Instance instance) {
+    return seek(instance, 0);
+}
+
+Result<> World::seek(Instance instance, double time) {
+    if (!(time >= 0 && time <= limits::step)) {
+        return Error{"a seek must be to a time from 0 to 1000000 seconds, not " + std::to_string(time)};
+    }
+    return state_->with(instance, [&](State::Seat seat) -> Result<> {
+        seat.troupe->seek(seat.row, time);
+        return {};
+    });
+}
+
+Result<> World::set_time_scale(Instance instance, double scale) {
+    if (const char* fault = fault_in_time_scale(scale)) return Error{fault};
+    return state_->change(instance, [&](Player& player) { player.time_scale = scale; });
+}
+
+Result<> World::set_transform(Instance instance, const Transform& transform) {
+    if (const char* fault = world::fault_in(transform)) return Error{fault};
+    return state_->with(instance, [&](State::Seat seat) -> Result<> {
+        seat.player().pose = world::pose_of(transform);
+        return {};
+    });
+}
+
+Result<> World::teleport(Instance instance, const Transform& transform) {
+    if (const char* fault = world::fault_in(transform)) return Error{fault};
+    return state_->change(instance,
+                          [&](Player& player) { player.landing = player.pose = world::pose_of(transform); });
+}
+
+Result<> World::set_parameter(Instance instance, std::string_view name, float value) {
+    return state_->with(instance, [&](State::Seat seat) {
+        return seat.troupe->set_parameter(seat.row, name, kernels::Vec4<float>::all(value), false);
+    });
+}
+
+Result<> World::set_parameter(Instance instance, std::string_view name, Color tint) {
+    return state_->with(instance, [&](State::Seat seat) {
+        return seat.troupe->set_parameter(seat.row, name, kernels::pack(tint), true);
+    });
+}
+
+Result<> World::burst(Instance instance, std::uint32_t emitter, std::uint32_t count) {
+    return state_->with(instance, [&](State::Seat seat) {
+        return guarded([&] {
+            Result<> checked = check_births(*seat.troupe, emitter, count);
+            if (checked) seat.troupe->request_births(emitter, {.row = seat.row, .count = count});
+            return checked;
+        });
+    });
+}
+
+Result<> World::emit(Instance instance, std::uint32_t emitter, std::span<const Emission> emissions) {
+    return state_->with(instance, [&](State::Seat seat) {
+        return guarded([&]() -> Result<> {
+            for (const Emission& emission : emissions) {
+                if (auto checked = check_emission(*seat.troupe, emitter, emission); !checked) return checked;
+            }
+            for (const Emission& emission : emissions) {
+                seat.troupe->request_births(emitter, {.row = seat.row,
+                                                      .count = emission.count,
+                                                      .flags = Spawn::placed,
+                                                      .position = kernels::pack(emission.position),
+                                                      .velocity = kernels::pack(emission.velocity),
+                                                      .up = unit_or(kernels::pack(emission.up), {}),
+                                                      .color = kernels::pack(emission.color)});
+            }
+            return {};
+        });
+    });
+}
+
+bool World::finished(Instance instance) const {
+    const State::Seat* seat = state_->seats.find(instance);
+    return seat == nullptr || seat->player().finished;
+}
+
+Result<Status> World::status(Instance instance) const {
+    return state_->with(instance,
+                        [](State::Seat seat) -> Result<Status> { return seat.troupe->status(seat.row); });
+}
+
+}  // namespace mote

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <mote/world.hpp>
+
+#include "kernels/pack.hpp"
+
+namespace mote::world {
+
+/// A checked Transform. Its quaternion need not have unit length.
+struct Pose {
+    kernels::Vec3<float> position;
+    float scale;
+    kernels::Vec4<float> rotation;
+};
+
+/// False for a NaN.
+inline bool is_within(kernels::Vec3<float> v, float limit) {
+    return lanes::abs(v.x) <= limit && lanes::abs(v.y) <= limit && lanes::abs(v.z) <= limit;
+}
+
+/// A scale of 0 is allowed, so that an effect can shrink away, but it is taken as a millionth.
+inline Pose pose_of(const Transform& transform) {
+    const glm::quat& q = transform.rotation;
+    return {kernels::pack(transform.position), lanes::max(transform.scale, 1e-6f), {q.x, q.y, q.z, q.w}};
+}
+
+/// Null when the transform is good.
+inline const char* fault_in(const Transform& transform) {
+    const Pose pose = pose_of(transform);
+    const float square = dot(pose.rotation, pose.rotation);
+    if (!is_within(pose.position, limits::position))
+        return "a position must be finite and within 1e9 m of the origin";
+    if (!(square > 0.25f && square < 4)) return "a rotation must be a unit quaternion";
+    if (!(transform.scale >= 0 && transform.scale <= limits::magnitude))
+        return "a scale must be from 0 to 1000000";
+    return nullptr;
+}
+
+/// Moves a row to a pose, and notes the way there.
+inline void move_row(kernels::Row& row, const Pose& pose) {
+    using kernels::Row;
+    // A quaternion and its negative are one rotation; the nearer of the two is the short way round.
+    row.turned = pose.rotation - row.rotation * (dot(pose.rotation, row.rotation) < 0 ? -1.0f : 1.0f);
+    row.moved = pose.position - row.position;
+    row.grown = pose.scale - row.scale;
+    row.position = pose.position;
+    row.scale = pose.scale;
+    row.rotation = pose.rotation;
+
+    const bool turning = dot(row.turned, row.turned) != 0;
+    const bool rotated = turning || pose.rotation.x != 0 || pose.rotation.y != 0 || pose.rotation.z != 0;
+    const bool moving = turning || row.grown != 0 || rough_length(row.moved) != 0;
+    row.flags = (rotated ? Row::rotated : 0) | (moving ? Row::moving : 0);
+}
+
+}  // namespace mote::world

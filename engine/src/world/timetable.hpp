@@ -1,0 +1,110 @@
+#pragma once
+
+// When an effect's births fall, as pure functions of time. Nothing here knows of steps, which is why the
+// frame rate cannot change it.
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include <mote/effect_spec.hpp>
+
+namespace mote::world {
+
+/// A moment on an instance's clock.
+using Tick = std::int64_t;
+
+constexpr Tick never = std::numeric_limits<Tick>::max() / 2;
+constexpr Tick long_ago = -never;
+constexpr double forever = std::numeric_limits<double>::infinity();
+
+/// The nearest tick; `never` for a time too late to count.
+Tick to_ticks(double seconds, double tick);
+
+/// The integral of an emitter's rate, and its inverse. Times are seconds on the instance's clock.
+class RateCurve {
+public:
+    explicit RateCurve(const Emitter& emitter);
+
+    /// Where the integral passes a value.
+    struct Crossing {
+        double time = forever;
+        double piece = -1;   ///< Equal for two crossings with one straight piece of the rate between them.
+        bool level = false;  ///< The rate is constant on that piece.
+    };
+
+    double integral(double time) const;
+    Crossing crossing(double births) const;
+    /// When the rate is last above 0.
+    double end() const;
+
+    bool operator==(const RateCurve&) const = default;
+
+private:
+    struct Piece {
+        double start, rate, slope;
+        double before;  ///< The integral up to `start`.
+
+        double integral(double length) const { return before + (rate + slope * length / 2) * length; }
+        bool operator==(const Piece&) const = default;
+    };
+
+    std::vector<Piece> pieces_;  ///< One loop, from 0 to `length_`.
+    double start_;
+    double length_;
+    double total_ = 0;  ///< The integral of one loop.
+    bool loops_;
+};
+
+/// The firings of a burst or a chain, numbered from 0.
+struct Pulse {
+    double first;
+    double interval;
+    double per_loop;  ///< May be infinite.
+    double loop;      ///< Seconds; 0 for none.
+    double tick;
+
+    Tick time_of(std::uint64_t firing) const;
+    /// How many fall at or before `time`.
+    std::uint64_t firings_by(Tick time) const;
+    Tick end() const;
+};
+
+struct EmitterTimes {
+    EmitterTimes(const Emitter& emitter, double tick);
+
+    std::uint64_t burst_births_by(Tick time) const;
+    Tick first_burst_after(Tick time) const;
+
+    RateCurve rate;
+    std::vector<std::pair<Pulse, std::uint32_t>> bursts;  ///< With their counts.
+    double per_metre;
+    Tick start, stop;  ///< Emission covers [start, stop).
+};
+
+struct ChainTimes {
+    struct Choice {
+        std::vector<std::uint32_t> states;
+        std::vector<std::uint32_t> table;  ///< An alias table of their weights.
+    };
+
+    ChainTimes(const EffectSpec& spec, const BurstChain& chain, double tick);
+
+    Pulse pulse;
+    std::uint32_t count;
+    /// What may follow each emitter; then, last, what may come first.
+    std::vector<Choice> choices;
+};
+
+struct Timetable {
+    Timetable(const EffectSpec& spec, double seconds_per_tick);
+
+    double tick;
+    std::vector<EmitterTimes> emitters;
+    std::vector<ChainTimes> chains;
+    /// Nothing is born after this. It is `never` for an effect that leaves all births to the host.
+    Tick end = long_ago;
+    bool by_distance = false;
+};
+
+}  // namespace mote::world

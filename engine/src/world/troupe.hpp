@@ -1,0 +1,68 @@
+#pragma once
+
+#include "world/parameters.hpp"
+#include "world/player.hpp"
+#include "world/schedule.hpp"
+
+namespace mote::world {
+
+/// All instances of one effect in one world. Each has a row, here and in the back end's tables.
+class Troupe {
+public:
+    Troupe(Effect effect, Backend& backend);
+
+    const Effect& effect() const { return effect_; }
+    const Orders& orders() const { return *orders_; }
+    Pools& pools() const { return *pools_; }
+    Player& player(std::uint32_t row) { return players_[row]; }
+    /// Rows that are taken, by instances that play or whose particles are yet to be cleared.
+    std::size_t size() const { return players_.size() - vacant_.size(); }
+    std::uint64_t dropped() const { return dropped_; }
+
+    /// Returns the new instance's row.
+    std::uint32_t add(const Player& player);
+    void stop(std::uint32_t row);
+    void kill(std::uint32_t row);
+    Result<> set_parameter(std::uint32_t row, std::string_view name, kernels::Vec4<float> value,
+                           bool is_color);
+    void seek(std::uint32_t row, double seconds);
+    /// Has the next step make births for the host. `order` has its row, count and place.
+    void request_births(std::uint32_t emitter, const Spawn& order);
+    void replace(Effect effect, Backend& backend);
+    bool can_shift(kernels::Vec3<float> by) const;
+    Result<> shift(kernels::Vec3<float> by);
+
+    /// Moves the clocks on and writes the orders for the back end.
+    void give_orders(double dt, const Environment& environment);
+    /// Reads the back end's census. Instances that finish and are not kept leave their rows.
+    void review(std::vector<Event>& events);
+
+    Status status(std::uint32_t row) const;
+    /// The mean of the instances' positions.
+    kernels::Vec3<float> centre() const;
+
+private:
+    void build(kernels::EffectPlan plan, Backend& backend);
+    Tick attend(std::uint32_t row, Tick ticks, bool& cleared);
+    void restyle(std::uint32_t row, bool rewind);
+    void vacate(std::uint32_t row);
+    bool is_emitting(const Player& player) const;
+    void take_drops(std::vector<Census::Drop>& drops);
+    void take_reports(std::vector<Report>& reports, std::vector<Event>& events);
+
+    Effect effect_;
+    std::unique_ptr<Orders> orders_;
+    std::unique_ptr<Schedule> schedule_;
+    std::unique_ptr<Pools> pools_;
+    Parameters parameters_;
+
+    std::vector<Player> players_;
+    std::vector<std::uint32_t> vacant_;
+    std::vector<std::uint32_t> ending_;  ///< Rows with no more births to come, as of the last step.
+    std::vector<std::pair<std::uint32_t, Spawn>> requests_;
+    double remainder_ = 0;  ///< Of a tick: what rounding took from the steps so far.
+    std::uint64_t dropped_ = 0;
+    bool restyled_ = false;
+};
+
+}  // namespace mote::world

@@ -1,0 +1,185 @@
+// The calls that act on a world as a whole.
+
+#include <algorithm>
+#include <cmath>
+
+#include "cpu/cpu_backend.hpp"
+#include "effect/access.hpp"
+#include "world/state.hpp"
+
+namespace mote {
+
+using world::Troupe;
+
+World::World() : World(*create({})) {}
+World::World(std::unique_ptr<State> state) : state_(std::move(state)) {}
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+World::~World() = default;
+
+Result<World> World::create(WorldOptions options) {
+    return guarded([&]() -> Result<World> {
+        const Isa isa = options.isa.value_or(best_isa());
+        if (!is_supported(isa)) {
+            return Error{"this CPU cannot run " + std::string(name(isa)) + "; its best instruction set is " +
+                             std::string(name(best_isa())),
+                         Error::Kind::unsupported};
+        }
+        if (options.memory == nullptr) return Error{"a world needs a memory resource"};
+        if (options.backend && options.backend->claimed) return Error{"a back end serves only one world"};
+
+        World world(std::make_unique<State>());
+        if (auto budgeted = world.set_budget(options.budget); !budgeted) return budgeted.error();
+        world.state_->seed = options.seed;
+        world.state_->backend = options.backend
+                                    ? std::move(options.backend)
+                                    : cpu::make_backend(isa, std::move(options.parallel_for), options.memory);
+        world.state_->backend->claimed = true;
+        return world;
+    });
+}
+
+Troupe& World::State::troupe_for(const Effect& effect) {
+    const auto found = std::ranges::find(troupes, effect, &Troupe::effect);
+    return found != troupes.end() ? **found
+                                  : *troupes.emplace_back(std::make_unique<Troupe>(effect, *backend));
+}
+
+void World::State::review(Troupe& troupe) {
+    const std::size_t first = events.size();
+    troupe.review(events);
+    for (const Event& event : std::span(events).subspan(first)) {
+        const bool left = event.kind == Event::Kind::finished && !seats.find(event.instance)->player().keep;
+        if (left) seats.remove(event.instance);
+    }
+}
+
+Result<> World::step(double dt) {
+    if (!(dt >= 0 && dt <= limits::step)) {
+        return Error{"a step must be from 0 to 1000000 seconds, not " + std::to_string(dt)};
+    }
+    return guarded([&] {
+        State& state = *state_;
+        // Pools stay for the next play, for as long as anyone else holds the effect.
+        std::erase_if(state.troupes, [&](const auto& troupe) {
+            const bool retires =
+                troupe->size() == 0 && EffectAccess::watch(troupe->effect()).use_count() == 1;
+            state.dropped_by_retired += retires ? troupe->dropped() : 0;
+            return retires;
+        });
+
+        Environment environment{.conditions = {.quality = state.quality}, .budget = state.budget};
+        state.fields.step(dt, environment);
+        state.events.clear();
+        state.stepping.clear();
+        for (const auto& troupe : state.troupes) {
+            if (troupe->size() == 0) continue;
+            troupe->give_orders(dt, environment);
+            state.stepping.push_back(&troupe->pools());
+        }
+        Result<> stepped = state.backend->step(environment, state.stepping);
+        for (const auto& troupe : state.troupes) state.review(*troupe);
+        return stepped;
+    });
+}
+
+Result<> World::synchronize() {
+    return guarded([&]() -> Result<> {
+        for (const auto& troupe : state_->troupes) {
+            if (auto waited = troupe->pools().synchronize(); !waited) return waited;
+            state_->review(*troupe);
+        }
+        return {};
+    });
+}
+
+Result<> World::prepare(const Effect& effect) {
+    return guarded([&] { return state_->troupe_for(effect).pools().prepare(); });
+}
+
+Result<> World::replace(const Effect& effect, const Effect& replacement) {
+    return guarded([&, old = effect]() -> Result<> {
+        for (const auto& troupe : state_->troupes) {
+            if (troupe->effect() == old) troupe->replace(replacement, *state_->backend);
+        }
+        return {};
+    });
+}
+
+Result<ForceHandle> World::add_force(const Force& force) {
+    return guarded([&] { return state_->fields.add(force); });
+}
+
+Result<> World::set_force(ForceHandle handle, const Force& force) {
+    return guarded([&] { return state_->fields.set(handle, force); });
+}
+
+Result<> World::remove_force(ForceHandle handle) {
+    return state_->fields.remove(handle);
+}
+
+Result<ColliderHandle> World::add_collider(const Collider& collider) {
+    return guarded([&] { return state_->fields.add(collider); });
+}
+
+Result<> World::set_collider(ColliderHandle handle, const Collider& collider) {
+    return guarded([&] { return state_->fields.set(handle, collider); });
+}
+
+Result<> World::remove_collider(ColliderHandle handle) {
+    return state_->fields.remove(handle);
+}
+
+Result<> World::set_budget(std::uint32_t particles) {
+    if (particles > limits::budget) {
+        return Error{"a budget must be at most " + std::to_string(limits::budget) + " particles"};
+    }
+    state_->budget = particles;
+    return {};
+}
+
+Result<> World::set_quality(float quality) {
+    if (!(quality >= 0 && quality <= 1))
+        return Error{"a quality must be from 0 to 1, not " + std::to_string(quality)};
+    const auto steps = static_cast<std::uint32_t>(std::lround(quality * kernels::full_quality));
+    state_->quality = quality > 0 ? std::max(steps, 1U) : 0;
+    return {};
+}
+
+Result<> World::shift_origin(glm::dvec3 offset) {
+    return guarded([&]() -> Result<> {
+        const kernels::Vec3<float> by = -kernels::pack(glm::vec3(offset));
+        const auto can_shift = [&](const auto& troupe) { return troupe->can_shift(by); };
+        if (!world::is_within(by, 1e30f) || !std::ranges::all_of(state_->troupes, can_shift)) {
+            return Error{"a shift must be finite and leave every instance within 1e9 m of the origin"};
+        }
+        state_->origin += offset;
+        state_->fields.shift(by);
+        for (const auto& troupe : state_->troupes) {
+            if (auto shifted = troupe->shift(by); !shifted) return shifted;
+        }
+        return {};
+    });
+}
+
+glm::dvec3 World::origin() const {
+    return state_->origin;
+}
+
+WorldStatus World::status() const {
+    WorldStatus sum{.instances = state_->seats.size(), .dropped = state_->dropped_by_retired};
+    for (const auto& troupe : state_->troupes) {
+        const Footprint footprint = troupe->pools().footprint();
+        sum.live += footprint.live;
+        sum.dropped += troupe->dropped();
+        sum.slots += footprint.slots;
+        sum.bytes += footprint.bytes;
+    }
+    return sum;
+}
+
+std::span<const Event> World::events() const {
+    return state_->events;
+}
+
+}  // namespace mote
