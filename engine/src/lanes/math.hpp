@@ -64,9 +64,11 @@ Float<L> log(Float<L> x) {
     // x is 2^twos (1 + rest), with 1 + rest between the square roots of 1/2 and 2.
     const Int<L> twos = (as_int(x) - 0x3F3504F3) >> 23U;
     const Float<L> rest = as_float(as_uint(x) - (as_uint(twos) << 23U)) - 1.0f;
-    const Float<L> bend = polynomial(rest, -0.499999971f, 0.333336706f, -0.250011477f, 0.199720497f,
-                                     -0.165884885f, 0.148347868f, -0.14159647f, 0.0878726553f);
-    return rest + rest * rest * bend + to_float(twos) * 0.693147181f;
+    // In parts that do not wait for each other.
+    const Float<L> square = rest * rest;
+    const Float<L> even = polynomial(square, -0.499999971f, -0.250011477f, -0.165884885f, -0.14159647f);
+    const Float<L> odd = polynomial(square, 0.333336706f, 0.199720497f, 0.148347868f, 0.0878726553f);
+    return rest + square * (even + rest * odd) + to_float(twos) * 0.693147181f;
 }
 
 /// The square root of 0 or a positive normal float, within 3e-7 of its value. Unlike sqrt, it is the same on

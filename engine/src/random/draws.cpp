@@ -22,7 +22,8 @@ Real any_part_way(Real share, Real from, Real to) {
 }
 
 Distribution without_table(Distribution distribution) {
-    return distribution < Distribution::curve ? distribution : Distribution::uniform;
+    const bool is_formula = distribution >= Distribution::uniform && distribution < Distribution::curve;
+    return is_formula ? distribution : Distribution::uniform;
 }
 
 }  // namespace
@@ -54,6 +55,17 @@ void Generator::convert_words(std::span<Value> values, Convert convert) {
     if (values.empty() || values.size() > buffered_until_ - position_)
         return take_and_refill(*this, values, take);
     take(values);
+}
+
+template <class Convert>
+float Generator::take_ahead(Lookahead& lookahead, Convert convert) {
+    if (position_ == buffered_until_) refill();
+    const std::size_t place = position_++ % buffer_words;
+    if (const std::size_t first = place - place % Lookahead::size; first != lookahead.first) {
+        convert(buffer_ + first, Lookahead::size, lookahead.values);
+        lookahead.first = first;
+    }
+    return lookahead.values[place % Lookahead::size];
 }
 
 void Generator::fill(std::span<std::uint32_t> words) {
@@ -107,6 +119,11 @@ bool Generator::coin(double probability) {
 }
 
 float Generator::shaped(Distribution distribution, float low, float high) {
+    if (distribution == Distribution::gaussian) {
+        const auto make = fills_->shaped[static_cast<std::size_t>(distribution)];
+        return Spread<float>(
+            low, high)(take_ahead(gaussians_, [=](auto... group) { make(group..., -1, 1, nullptr); }));
+    }
     const float s = shape<float>(without_table(distribution), (*this)(), TableAt<float>{});
     return Spread<float>(low, high)(s);
 }
@@ -116,19 +133,17 @@ float Generator::shaped(const Density& density, float low, float high) {
 }
 
 void Generator::fill_shaped(std::span<float> values, Distribution distribution, float low, float high) {
-    convert_words(values, [=, this, known = without_table(distribution)](auto... part) {
-        fills_->shaped(part..., low, high, known, nullptr);
-    });
+    const auto make = fills_->shaped[static_cast<std::size_t>(without_table(distribution))];
+    convert_words(values, [=](auto... part) { make(part..., low, high, nullptr); });
 }
 
 void Generator::fill_shaped(std::span<float> values, const Density& density, float low, float high) {
-    convert_words(values, [=, this, table = density.table_.data()](auto... part) {
-        fills_->shaped(part..., low, high, Distribution::curve, table);
-    });
+    const auto make = fills_->shaped[static_cast<std::size_t>(Distribution::curve)];
+    convert_words(values, [=, &density](auto... part) { make(part..., low, high, density.table_.data()); });
 }
 
 float Generator::normal(float mean, float sigma) {
-    return mean + sigma * standard_normal<float>((*this)());
+    return mean + sigma * take_ahead(normals_, [this](auto... group) { fills_->normal(group..., 0, 1); });
 }
 
 void Generator::fill_normal(std::span<float> values, float mean, float sigma) {

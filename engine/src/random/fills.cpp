@@ -18,7 +18,7 @@ constexpr std::uint32_t buffer_words = Generator::buffer_words;
 /// Several vectors as one lane type. Each round of Philox waits for the last, so one vector alone would
 /// leave the multipliers idle.
 struct Abreast {
-    static constexpr unsigned count = native_isa == Isa::avx512 || native_isa == Isa::neon ? 4 : 2;
+    static constexpr unsigned count = native_isa == Isa::scalar ? 2 : 4;
     U vectors[count];
 
     Abreast() = default;
@@ -128,22 +128,12 @@ MOTE_KERNEL void make_uniform(Words words, std::size_t count, float* out, float 
     convert(words, count, out, [=](U word) { return part_way<L>(unit<L>(word), from, to); });
 }
 
+template <Distribution distribution>
 MOTE_KERNEL void make_shaped(Words words, std::size_t count, float* out, float low, float high,
-                             Distribution distribution, Words density_table) {
+                             Words density_table) {
     const Spread<L> spread(low, high);
-    const TableAt<L> table{density_table};
-    // Each case gets a loop of its own, with the choice folded away.
-    const auto run = [&](Distribution known) {
-        convert(words, count, out, [&](U word) { return spread(shape<L>(known, word, table)); });
-    };
-    switch (distribution) {
-    case Distribution::uniform: return run(Distribution::uniform);
-    case Distribution::pinch: return run(Distribution::pinch);
-    case Distribution::bowl: return run(Distribution::bowl);
-    case Distribution::cubic: return run(Distribution::cubic);
-    case Distribution::gaussian: return run(Distribution::gaussian);
-    case Distribution::curve: return run(Distribution::curve);
-    }
+    convert(words, count, out,
+            [=](U word) { return spread(shape<L>(distribution, word, TableAt<L>{density_table})); });
 }
 
 MOTE_KERNEL void make_normal(Words words, std::size_t count, float* out, float mean, float sigma) {
@@ -158,7 +148,13 @@ MOTE_KERNEL void make_picks(Words words, std::size_t count, std::uint32_t* out, 
 
 template <Isa isa>
 const Fills& fills_for() {
-    static constexpr Fills fills{make_words, make_uniform, make_shaped, make_normal, make_picks};
+    using enum Distribution;
+    static constexpr Fills fills{.words = make_words,
+                                 .uniform = make_uniform,
+                                 .shaped = {make_shaped<uniform>, make_shaped<pinch>, make_shaped<bowl>,
+                                            make_shaped<cubic>, make_shaped<gaussian>, make_shaped<curve>},
+                                 .normal = make_normal,
+                                 .picks = make_picks};
     return fills;
 }
 

@@ -17,8 +17,8 @@ struct Fills {
     void (*words)(const Generator::State& state, std::uint32_t* out);
 
     void (*uniform)(Words words, std::size_t count, float* out, float from, float to);
-    void (*shaped)(Words words, std::size_t count, float* out, float low, float high,
-                   Distribution distribution, Words density_table);
+    /// One for each Distribution.
+    void (*shaped[6])(Words words, std::size_t count, float* out, float low, float high, Words density_table);
     void (*normal)(Words words, std::size_t count, float* out, float mean, float sigma);
     void (*picks)(Words words, std::size_t count, std::uint32_t* out, Words alias_table);
 };

@@ -86,6 +86,7 @@ void Generator::refill() {
     first.position -= position_ % buffer_words;
     fills_->words(first, buffer_);
     buffered_until_ = first.position + buffer_words;
+    normals_.first = gaussians_.first = Lookahead::none;
 }
 
 }  // namespace mote::random

@@ -29,8 +29,11 @@ Float<L> signed_unit(Uint<L> word) {
 /// `depth` = -log(1 - p^2), as Giles (2010) notes. Within 4e-7 of its value for a depth up to 5.25.
 template <class L>
 Float<L> normal_stretch(Float<L> depth) {
-    return polynomial(depth - 2.5f, 2.12331335f, 0.348802888f, -0.0059070191f, -0.00177332775f,
-                      0.000308191571f, -6.11050754e-6f, -4.73770187e-6f, 4.75901563e-7f, 1.96634925e-8f);
+    const Float<L> x = depth - 2.5f;
+    const Float<L> square = x * x;
+    return polynomial(x, 2.12331335f, 0.348802888f, -0.0059070191f) +
+           square * x * polynomial(x, -0.00177332775f, 0.000308191571f, -6.11050754e-6f) +
+           square * square * square * polynomial(x, -4.73770187e-6f, 4.75901563e-7f, 1.96634925e-8f);
 }
 
 /// A normal with a sigma of 1/3 on (-1, 1), by inverting its CDF over that part alone.

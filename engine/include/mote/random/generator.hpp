@@ -166,7 +166,20 @@ public:
 private:
     friend class WeightedIndex;
 
+    /// What a group of the buffer's words gives under a costly distribution. Sixteen at once, with SIMD, take
+    /// little longer than one alone.
+    struct Lookahead {
+        static constexpr std::size_t size = 16;
+        static constexpr std::size_t none = buffer_words;
+        std::size_t first = none;  ///< The group's place in the buffer.
+        float values[size]{};
+    };
+
     void refill();
+
+    /// The next word's value. `convert` is as below.
+    template <class Convert>
+    float take_ahead(Lookahead& lookahead, Convert convert);
 
     /// Calls `convert(words, count, values)` until `values` is full.
     template <class Value, class Convert>
@@ -194,6 +207,8 @@ private:
     std::uint64_t position_ = 0;
     std::uint64_t buffered_until_ = 0;  ///< The position at which the buffer runs out.
     const Fills* fills_;
+    Lookahead normals_;
+    Lookahead gaussians_;
     Seed seed_;
     Algorithm algorithm_ = Algorithm::philox;
 };
