@@ -6,8 +6,36 @@
 #include "effect/files.hpp"
 #include "effect/guarded.hpp"
 #include "effect/reader.hpp"
+#include "effect/splice.hpp"
 
 namespace mote {
+namespace {
+
+Result<Written> prepare_to_write(const EffectSpec& spec) {
+    Mistakes mistakes = find_mistakes(spec);
+    const Path root;
+    for (std::size_t i = 0; i < spec.emitters.size(); ++i) {
+        const Emitter& emitter = spec.emitters[i];
+        const auto nameless = [](const auto& asset) { return asset.data && asset.name.empty(); };
+        if (nameless(emitter.texture) || nameless(emitter.mesh) || nameless(emitter.shape.mesh)) {
+            mistakes.push_back(
+                {(root / "emitter")[i].text(), "a file cannot refer to an image or mesh that has no name"});
+        }
+    }
+    if (!mistakes.empty()) return to_error(mistakes);
+    return to_written(fields::describe(spec));
+}
+
+/// Text that will replace someone's file must be known to mean what they asked for.
+Result<std::string> verified(std::string text, const Written& meaning) {
+    const Result<EffectSpec> read = read_spec(text, "the written effect");
+    if (!read) return read.error();
+    if (to_written(fields::describe(*read)) != meaning)
+        return Error{"the written effect does not read back the same"};
+    return text;
+}
+
+}  // namespace
 
 Result<Effect> make_effect(EffectSpec spec, const LoadOptions& options) {
     return guarded([&]() -> Result<Effect> {
@@ -36,6 +64,25 @@ Result<Effect> load_effect(const std::filesystem::path& path, const LoadOptions&
             return Error{wording::join(name, ": cannot read the effect: ", text.error().message),
                          text.error().kind};
         return parse_effect(*text, name, options);
+    });
+}
+
+Result<std::string> write_effect(const EffectSpec& spec) {
+    return guarded([&]() -> Result<std::string> {
+        const Result<Written> written = prepare_to_write(spec);
+        if (!written) return written.error();
+        return verified(written->section(wording::join("format = ", fields::format), {}), *written);
+    });
+}
+
+Result<std::string> rewrite_effect(std::string_view text, const EffectSpec& spec) {
+    return guarded([&]() -> Result<std::string> {
+        const Result<Written> after = prepare_to_write(spec);
+        if (!after) return after.error();
+        const Result<EffectSpec> before = read_spec(text, "the original effect");
+        if (!before) return before.error();
+        Result<std::string> edited = splice(text, to_written(fields::describe(*before)), *after);
+        return edited ? verified(*std::move(edited), *after) : edited;
     });
 }
 

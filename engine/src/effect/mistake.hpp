@@ -27,8 +27,10 @@ struct Path {
                            : wording::join(before, before.empty() ? "" : ".", key);
     }
 
-    /// The innermost key, in quotes.
-    std::string name() const { return key.empty() && owner ? owner->name() : wording::quote(key); }
+    /// The innermost key that says what the value is, in quotes.
+    std::string name() const {
+        return (key.empty() || key == "range") && owner ? owner->name() : wording::quote(key);
+    }
 };
 
 struct Mistake {

@@ -1,0 +1,332 @@
+// toml++ forgets comments and order, so a file is saved by replacing ranges of its own text.
+
+#include "effect/splice.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+
+#include "effect/source_text.hpp"
+#include "effect/wording.hpp"
+
+namespace mote {
+namespace {
+
+using Kind = Written::Kind;
+using Style = SourceText::Style;
+using wording::join;
+
+/// For each entry of the new list, the entry of the old one that it continues, in rising order.
+using Origins = std::vector<std::optional<std::size_t>>;
+
+/// How sure it is that `after` is `before`, edited. With 0, its comments would be about something else.
+int likeness(const Written& before, const Written& after) {
+    if (before == after) return 100;
+    if (before.kind != after.kind || before.kind == Kind::scalar) return 1;
+    int written = 0;
+    int shared = 0;
+    for (const Written& part : before.parts) {
+        if (part.is_default || part.key == "name") continue;
+        ++written;
+        shared += static_cast<int>(std::ranges::find(after.parts, part) != after.parts.end());
+    }
+    const Written* name = before.find("name");
+    if (!name) return 1 + shared;
+    if (*name == after["name"]) return (name->is_default ? 1 : 50) + shared;
+    return 2 * shared >= written ? 1 + shared : 0;
+}
+
+/// The pairing in order with the greatest total likeness.
+Origins align(const std::vector<Written>& before, const std::vector<Written>& after) {
+    Origins origins(after.size());
+    std::size_t first = 0;
+    std::size_t rows = before.size();
+    std::size_t columns = after.size();
+    for (; first < std::min(rows, columns) && before[first] == after[first]; ++first) origins[first] = first;
+    while (first < std::min(rows, columns) && before[rows - 1] == after[columns - 1])
+        origins[--columns] = --rows;
+
+    std::vector best(rows - first + 1, std::vector<int>(columns - first + 1));
+    const auto from = [&](std::size_t row, std::size_t column) -> int& {
+        return best[row - first][column - first];
+    };
+    for (std::size_t row = rows; row-- > first;) {
+        for (std::size_t column = columns; column-- > first;) {
+            from(row, column) = std::max({from(row + 1, column), from(row, column + 1),
+                                          from(row + 1, column + 1) + likeness(before[row], after[column])});
+        }
+    }
+    for (std::size_t row = first, column = first; row < rows && column < columns;) {
+        const int score = likeness(before[row], after[column]);
+        if (score > 0 && from(row, column) == from(row + 1, column + 1) + score) {
+            origins[column++] = row++;
+        } else {
+            ++(from(row, column) == from(row + 1, column) ? row : column);
+        }
+    }
+    return origins;
+}
+
+class Splicer {
+public:
+    explicit Splicer(std::string_view text) : source_(text) {}
+
+    std::string run(const toml::table& root, const Written& before, const Written& after) && {
+        edit_section(root, before, after, {}, {});
+        std::ranges::stable_sort(
+            edits_, {}, [](const Edit& edit) { return std::tuple(edit.begin, edit.end, edit.rank); });
+        std::string result;
+        std::size_t done = 0;
+        for (const Edit& edit : edits_) {
+            result.append(source_.slice(done, std::max(done, edit.begin))).append(edit.text);
+            done = std::max(done, edit.end);
+        }
+        return result.append(source_.slice(done, source_.size()));
+    }
+
+private:
+    /// Of insertions at one place, keys must precede the next header, and an emitter's blocks the next
+    /// emitter.
+    enum class Rank { key, inner_block, outer_block };
+
+    struct Edit {
+        std::size_t begin;
+        std::size_t end;
+        std::string text;
+        Rank rank = Rank::key;
+    };
+
+    /// An entry between brackets or braces.
+    struct Entry {
+        std::size_t begin;
+        std::size_t end;
+        bool kept = false;
+        std::vector<std::string> followers;  ///< New entries that come right after it.
+    };
+
+    /// A key whose value was changed stays, with its comment, unless nothing is left of it.
+    static bool is_gone(const Written& before, const Written* after) {
+        if (!after) return true;
+        const std::string text = after->is_default && before != *after ? after->text() : "";
+        return text == "[]" || text == "\"\"" || text == "{}";
+    }
+
+    void insert_block(std::size_t at, const std::string& name, std::string text) {
+        edits_.push_back({at, at, std::move(text),
+                          name.find('.') == std::string::npos ? Rank::outer_block : Rank::inner_block});
+    }
+
+    void remove(const toml::node& node) {
+        const Style style = source_.style(node);
+        if (style == Style::value) {
+            edits_.push_back({source_.line_begin(source_.begin(node)), source_.keys_end(node)});
+        } else if (const toml::table* table = node.as_table()) {
+            if (style == Style::header) {
+                edits_.push_back(
+                    {source_.over_empty_lines(source_.section_begin(*table)), source_.section_end(*table)});
+            }
+            for (const auto& [key, inner] : *table) remove(inner);
+        } else {
+            for (const toml::node& entry : *node.as_array()) remove(entry);
+        }
+    }
+
+    /// The effect itself, a table under a header, or with a `prefix`, one of dotted keys.
+    void edit_section(const toml::table& table, const Written& before, const Written& after,
+                      const std::string& name, const std::string& prefix) {
+        for (const auto& [key, node] : table) {
+            if (key != "format" && is_gone(before[key], after.find(key))) remove(node);
+        }
+        // A new key goes after the nearest one that precedes it in the description.
+        std::size_t anchor =
+            prefix.empty() ? source_.line_end(source_.begin(table)) : source_.keys_end(table);
+        for (const Written& part : after.parts) {
+            const std::string inner = join(name, name.empty() ? "" : ".", part.key);
+            const toml::node* node = table.get(part.key);
+            const Written& old = before[part.key];
+            if (node && source_.style(*node) != Style::header) anchor = source_.keys_end(*node);
+            if (node && (is_gone(old, &part) || edit_in_place(*node, old, part, inner))) continue;
+            if (node) remove(*node);
+            if (part.is_default) continue;
+            if (part.is_block) {
+                insert_block(name.empty() ? source_.size() : source_.block_end(table), inner,
+                             part.blocks(inner));
+            } else {
+                edits_.push_back({anchor, anchor, join(prefix, part.key, " = ", part.text(), "\n")});
+            }
+        }
+    }
+
+    /// False when the node is spelt in a way that cannot hold the new value.
+    bool edit_in_place(const toml::node& node, const Written& before, const Written& after,
+                       const std::string& name) {
+        const Style style = source_.style(node);
+        if (before == after) return true;
+        if (style == Style::value) {
+            edit_value(node, before, after);
+        } else if (const toml::array* list = node.as_array()) {
+            edit_blocks(*list, before, after, name);
+        } else if (before.kind == Kind::table && after.kind == Kind::table && after.text() != "{}") {
+            edit_section(*node.as_table(), before, after, name,
+                         style == Style::dotted ? join(after.key, ".") : "");
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    void edit_blocks(const toml::array& list, const Written& before, const Written& after,
+                     const std::string& name) {
+        const Origins origins = align(before.parts, after.parts);
+        for (std::size_t i = 0; i < list.size(); ++i) {
+            if (std::ranges::count(origins, std::optional(i)) == 0) remove(list[i]);
+        }
+        std::size_t anchor = source_.over_empty_lines(source_.section_begin(*list.front().as_table()));
+        for (std::size_t i = 0; i < origins.size(); ++i) {
+            if (origins[i]) {
+                const toml::table& table = *list[*origins[i]].as_table();
+                edit_section(table, before.parts[*origins[i]], after.parts[i], name, {});
+                anchor = source_.block_end(table);
+            } else {
+                insert_block(anchor, name, after.parts[i].section(join("\n[[", name, "]]"), name));
+            }
+        }
+    }
+
+    void edit_value(const toml::node& node, const Written& before, const Written& after) {
+        if (before == after) return;
+        const toml::array* list = node.as_array();
+        const toml::table* table = node.as_table();
+        const auto both = [&](Kind kind) { return before.kind == kind && after.kind == kind; };
+        const auto is_plain = [&](const auto& entry) { return source_.style(entry.second) == Style::value; };
+        if (list && both(Kind::list) && !list->empty() && list->size() == before.parts.size()) {
+            edit_list(*list, before, after);
+        } else if (table && both(Kind::table) && std::all_of(table->begin(), table->end(), is_plain)) {
+            edit_inline_table(*table, before, after);
+        } else {
+            edits_.push_back({source_.begin(node), source_.end(node), after.text()});
+        }
+    }
+
+    /// The opening bracket, which new entries can follow too.
+    Entry opener(const toml::node& node) const {
+        return {source_.begin(node), source_.begin(node) + 1, true};
+    }
+
+    void edit_list(const toml::array& list, const Written& before, const Written& after) {
+        std::vector entries{opener(list)};
+        for (const toml::node& node : list) entries.push_back({source_.begin(node), source_.end(node)});
+        const Origins origins = align(before.parts, after.parts);
+        Entry* last = &entries.front();
+        for (std::size_t i = 0; i < origins.size(); ++i) {
+            if (origins[i]) {
+                edit_value(list[*origins[i]], before.parts[*origins[i]], after.parts[i]);
+                last = &entries[*origins[i] + 1];
+                last->kept = true;
+            } else {
+                last->followers.push_back(after.parts[i].text());
+            }
+        }
+        edit_gaps(list, std::move(entries));
+    }
+
+    void edit_inline_table(const toml::table& table, const Written& before, const Written& after) {
+        std::vector entries{opener(table)};
+        for (const auto& [key, node] : table) {
+            const bool kept = !is_gone(before[key], after.find(key));
+            entries.push_back({source_.begin(key), source_.end(node), kept});
+            if (kept) edit_value(node, before[key], after[key]);
+        }
+        std::ranges::sort(entries, {}, &Entry::begin);
+        Entry* last = &entries.front();
+        for (const Written& part : after.parts) {
+            if (const toml::node* node = table.get(part.key)) {
+                Entry& entry = *std::ranges::find(entries, source_.end(*node), &Entry::end);
+                if (entry.kept) last = &entry;
+            } else if (!part.is_default && before[part.key] != part) {
+                last->followers.push_back(join(part.key, " = ", part.text()));
+            }
+        }
+        edit_gaps(table, std::move(entries));
+    }
+
+    /// Rewrites the text between two kept entries wherever others come or go there.
+    void edit_gaps(const toml::node& node, std::vector<Entry> entries) {
+        const std::size_t closer = entries.size();
+        entries.push_back({source_.end(node) - 1, source_.end(node), true});
+        const auto gap = [&](std::size_t i) { return source_.slice(entries[i].end, entries[i + 1].begin); };
+        std::string_view line_break;  // With its indent; empty for a list on one line.
+        for (std::size_t i = 0; i < closer && line_break.empty(); ++i) {
+            line_break = gap(i).substr(std::min(gap(i).rfind('\n'), gap(i).size()));
+        }
+        const std::string_view pad = node.is_table() ? " " : "";
+
+        for (std::size_t left = 0, right = 1; right <= closer; ++right) {
+            if (!entries[right].kept) continue;
+            const Entry& entry = entries[left];
+            if (right > left + 1 || !entry.followers.empty()) {
+                std::string text;
+                if (line_break.empty()) {
+                    bool first = left == 0;
+                    for (const std::string& follower : entry.followers) {
+                        text += join(std::exchange(first, false) ? pad : ", ", follower);
+                    }
+                    text += first || right == closer ? pad : ", ";
+                } else {
+                    text = join(left == 0 ? "" : ",", comment_after(gap(left)));
+                    for (const std::string& follower : entry.followers)
+                        text += join(line_break, follower, ",");
+                    const std::string above = comments_before(gap(right - 1));
+                    text += !above.empty() ? above : right == closer ? "\n" : line_break;
+                }
+                edits_.push_back({entry.end, entries[right].begin, text});
+            }
+            left = right;
+        }
+    }
+
+    /// The comment on a gap's first line, which is about the entry before it.
+    static std::string comment_after(std::string_view gap) {
+        const std::string_view line = gap.substr(0, gap.find('\n'));
+        const std::size_t comment = line.find('#');
+        if (comment == std::string_view::npos) return {};
+        return std::string(line.substr(line.substr(0, comment).find_last_not_of(" \t") + 1));
+    }
+
+    /// A gap's other lines, which are about the entry after it.
+    static std::string comments_before(std::string_view gap) {
+        std::string lines;
+        for (std::size_t i = gap.find('\n'); i < gap.size(); i += token_length(gap.substr(i))) {
+            if (gap[i] != ',') lines += gap.substr(i, token_length(gap.substr(i)));
+        }
+        return lines;
+    }
+
+    SourceText source_;
+    std::vector<Edit> edits_;
+};
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (std::size_t at; (at = text.find(from)) != std::string_view::npos;
+         text.remove_prefix(at + from.size())) {
+        result.append(text.substr(0, at)).append(to);
+    }
+    return result.append(text);
+}
+
+}  // namespace
+
+Result<std::string> splice(std::string_view text, const Written& before, const Written& after) {
+    if (before == after) return std::string(text);
+    const std::string_view mark = text.starts_with(byte_order_mark) ? byte_order_mark : "";
+    std::string plain = replace_all(text.substr(mark.size()), "\r\n", "\n");
+    if (!plain.ends_with('\n')) plain += '\n';
+    const Result<toml::table> root = parse_toml(plain, "effect.toml");
+    if (!root) return root.error();
+    const std::string edited = Splicer(plain).run(*root, before, after);
+    return join(mark,
+                text.find("\r\n") != std::string_view::npos ? replace_all(edited, "\n", "\r\n") : edited);
+}
+
+}  // namespace mote

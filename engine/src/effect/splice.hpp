@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <mote/result.hpp>
+
+#include "effect/writer.hpp"
+
+namespace mote {
+
+/// Makes the least change that turns the effect file `text`, which means `before`, into one that means
+/// `after`.
+Result<std::string> splice(std::string_view text, const Written& before, const Written& after);
+
+}  // namespace mote

@@ -1,0 +1,1 @@
+mote_add_tests(effect SOURCES writing_test.cpp LIBRARIES mote_generated_effects)

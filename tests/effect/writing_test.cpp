@@ -1,0 +1,279 @@
+#include <algorithm>
+#include <map>
+
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include <mote/effect.hpp>
+
+#include "effect/reader.hpp"
+#include "effect/writer.hpp"
+#include "support/generated_effects.hpp"
+
+namespace mote {
+namespace {
+
+using testing::HasSubstr;
+
+template <class T>
+T must(Result<T> result) {
+    if (!result) throw std::runtime_error(result.error().message);
+    return *std::move(result);
+}
+
+EffectSpec read(std::string_view text) {
+    return must(read_spec(text, "effect.toml"));
+}
+
+std::string edited(std::string_view text, const std::function<void(EffectSpec&)>& edit) {
+    EffectSpec spec = read(text);
+    edit(spec);
+    return must(rewrite_effect(text, spec));
+}
+
+int below(std::size_t count) {
+    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, static_cast<int>(count)));
+}
+
+EffectSpec any_spec() {
+    return *test::any_effect({.extreme = below(2) == 1});
+}
+
+/// Spells an effect in any of the ways that TOML allows, with numbered comments.
+class Speller {
+public:
+    std::string spell(const EffectSpec& spec) {
+        std::string text =
+            "# é" + std::to_string(comments_++) + "\n" + section(to_written(fields::describe(spec)), "");
+        if (below(4) == 1) text.pop_back();
+        return text;
+    }
+
+    int comments() const { return comments_; }
+
+private:
+    std::string comment() {
+        return below(3) == 1 ? "  # é [\"{, " + std::to_string(comments_++) + ".\n" : "\n";
+    }
+
+    std::vector<const Written*> keys(const Written& table) {
+        std::vector<const Written*> parts;
+        for (const Written& part : table.parts) {
+            if (!part.is_default || below(12) == 1)
+                parts.insert(parts.end() - below(parts.size() + 1), &part);
+        }
+        return parts;
+    }
+
+    std::string value(const Written& written) {
+        if (written.kind == Written::Kind::scalar) return written.scalar;
+        std::string text;
+        if (written.kind == Written::Kind::table) {
+            for (const Written* part : keys(written)) {
+                text += (text.empty() ? "" : ",") + std::string(part->key) + "=" + value(*part);
+            }
+            return "{" + text + "}";
+        }
+        const bool tall = below(4) == 1;
+        for (const Written& part : written.parts) {
+            text += (text.empty() ? "" : ", ") + (tall ? comment() : "") + value(part);
+        }
+        return "[" + text + (tall ? comment() : "") + "]";
+    }
+
+    std::string section(const Written& table, const std::string& name) {
+        std::string lines;
+        std::string blocks;
+        for (const Written* part : keys(table)) {
+            const std::string key(part->key);
+            const std::string inner = name.empty() ? key : name + "." + key;
+            const bool is_table = part->kind == Written::Kind::table;
+            const bool has_tables =
+                !is_table && !part->parts.empty() && part->parts[0].kind == Written::Kind::table;
+            const int style = below(name.empty() ? 8 : 3);
+            if (has_tables && style != 1) {
+                for (const Written& entry : part->parts) {
+                    blocks += comment();
+                    blocks += "[[" + inner + "]]" + comment();
+                    blocks += section(entry, inner);
+                }
+            } else if (is_table && style == 0) {
+                blocks += " [ " + inner + " ]" + comment();
+                blocks += section(*part, inner);
+            } else if (is_table && style == 2 && part->text() != "{}") {
+                for (const Written* leaf : keys(*part))
+                    lines += key + "." + std::string(leaf->key) + " = " + value(*leaf) + comment();
+            } else {
+                lines += (style == 1 ? "\t'" + key + "'" : key) + " = " + value(*part) + comment();
+                if (below(8) == 1) lines += comment();
+            }
+        }
+        return lines + blocks;
+    }
+
+    int comments_ = 0;
+};
+
+TEST(Generator, MakesValidEffects) {
+    EXPECT_TRUE(rc::check([] {
+        const Result<Effect> effect = make_effect(any_spec());
+        RC_ASSERT((effect ? "" : effect.error().message) == "");
+    }));
+}
+
+TEST(Writing, ReadsBackEqual) {
+    EXPECT_TRUE(rc::check([] {
+        const EffectSpec spec = any_spec();
+        RC_ASSERT(read(must(write_effect(spec))) == spec);
+    }));
+}
+
+TEST(Writing, LeavesOutDefaultsAndPrefersHex) {
+    EffectSpec spec =
+        read("[[emitter]]\ncolor = '#FF8020'\nspeed = 1\nforce = [{}]\nsize = [0.1, 0.25]\n[scene]");
+    spec.emitters[0].trail.emplace();
+    spec.emitters[0].color_over_life = {{0, {4, 1, 0.2f, 1}}, {1, {0, 0, 0, 0}}};
+    EXPECT_EQ(must(write_effect(spec)), R"(format = 1
+
+[[emitter]]
+size = [0.1, 0.25]
+color = "#ff8020"
+color_over_life = [[0, [4, 1, 0.2]], [1, "#00000000"]]
+trail = {}
+
+[[emitter.force]]
+type = "attractor"
+)");
+}
+
+TEST(Writing, KeepsNamesAsText) {
+    const EffectSpec spec{.emitters = {{.name = "é\" \\ # ]\u2028'''", .speed = 7.038531e-26f}}};
+    EXPECT_EQ(read(must(write_effect(spec))), spec);
+}
+
+TEST(Writing, RefusesWhatAFileCannotHold) {
+    EffectSpec spec{.emitters = {{.name = "\xff"}}};
+    EXPECT_THAT(write_effect(spec).error().message, HasSubstr("UTF-8"));
+    spec.emitters = {{.texture = {.data = std::make_shared<Image>()}}};
+    EXPECT_THAT(write_effect(spec).error().message, HasSubstr("no name"));
+    spec.emitters = {{.drag = -1}};
+    EXPECT_THAT(rewrite_effect("[[emitter]]", spec).error().message, HasSubstr("drag"));
+}
+
+TEST(Rewriting, AnySpellingBecomesAnyOtherEffect) {
+    EXPECT_TRUE(rc::check([] {
+        const EffectSpec before = any_spec();
+        const std::string text = Speller().spell(before);
+        RC_LOG() << text;
+        RC_ASSERT(read(text) == before);
+        RC_ASSERT(must(rewrite_effect(text, before)) == text);
+        const EffectSpec after = any_spec();
+        RC_ASSERT(read(must(rewrite_effect(text, after))) == after);
+    }));
+}
+
+TEST(Rewriting, ChangingAndAddingKeepsEveryCommentInOrder) {
+    const auto comments = [](const std::string& text) {
+        std::vector<std::string> found;
+        for (std::size_t at = 0; (at = text.find("# é", at)) != std::string::npos; ++at) {
+            found.push_back(text.substr(at, text.find('\n', at) - at));
+        }
+        return found;
+    };
+    EXPECT_TRUE(rc::check([&] {
+        EffectSpec spec = any_spec();
+        const std::string text = Speller().spell(spec);
+        RC_LOG() << text;
+        Emitter& emitter = spec.emitters[below(spec.emitters.size())];
+        emitter.gravity.y = 3;
+        emitter.shape.position.x = 5;
+        emitter.size_over_life.push_back({1, 7});
+        emitter.forces.insert(emitter.forces.begin() + below(emitter.forces.size() + 1), *test::any_force());
+        emitter.bursts.push_back({.count = 999});
+        spec.emitters.insert(spec.emitters.begin() + below(spec.emitters.size() + 1), {.name = "new"});
+        const std::string result = must(rewrite_effect(text, spec));
+        RC_ASSERT(read(result) == spec);
+        RC_ASSERT(comments(result) == comments(text));
+    }));
+}
+
+constexpr std::string_view commented = R"(# A test.
+
+# The first.
+[[emitter]]
+name = "one"
+size  = 1e-1   # Small.
+rate  = 1_000  # Many.
+shape = { radius = 2.0, type = "sphere" }
+color_over_life = [
+  [0, "#FFF"],    # Hot.
+  # Cooling.
+  [0.5, "#F00"],  # Red.
+  [1, "#0000"]    # Gone.
+]
+# drag = 1
+
+# The second.
+[[emitter]]
+name = "two"
+speed = 3
+
+[[emitter.force]]  # Its force.
+strength = 2
+
+# The third.
+[[emitter]]
+name = "three"
+)";
+
+std::string with(std::string text, std::string_view from, std::string_view to) {
+    return text.replace(text.find(from), from.size(), to);
+}
+
+std::string commented_with(std::string_view from, std::string_view to) {
+    return with(std::string(commented), from, to);
+}
+
+TEST(Rewriting, ChangesOnlyTheValue) {
+    EXPECT_EQ(edited(commented, [](EffectSpec& s) { s.emitters[0].rate = 0; }), commented_with("1_000", "0"));
+    EXPECT_EQ(edited(commented, [](EffectSpec& s) { s.emitters[0].color_over_life[1].at = 0.25f; }),
+              commented_with("0.5", "0.25"));
+}
+
+TEST(Rewriting, PutsANewKeyBesideItsKin) {
+    EXPECT_EQ(edited(commented, [](EffectSpec& s) { s.emitters[0].duration = 4; }),
+              commented_with("# Many.\n", "# Many.\nduration = 4\n"));
+}
+
+TEST(Rewriting, DropsKeysOfTheOldType) {
+    const auto to_box = [](EffectSpec& s) {
+        s.emitters[0].shape = {.type = Shape::Type::box, .size{2, 2, 2}};
+    };
+    EXPECT_EQ(edited(commented, to_box),
+              commented_with(R"(radius = 2.0, type = "sphere")", R"(type = "box", size = [2, 2, 2])"));
+}
+
+TEST(Rewriting, TakesOnlyItsOwnCommentsWithAnEntry) {
+    const auto drop_stop = [](EffectSpec& s) {
+        s.emitters[0].color_over_life.erase(s.emitters[0].color_over_life.begin() + 1);
+    };
+    EXPECT_EQ(edited(commented, drop_stop), commented_with("  # Cooling.\n  [0.5, \"#F00\"],  # Red.\n", ""));
+    EXPECT_EQ(edited(commented, [](EffectSpec& s) { s.emitters.erase(s.emitters.begin() + 1); }),
+              commented_with("# The second.\n[[emitter]]\nname = \"two\"\nspeed = 3\n\n"
+                             "[[emitter.force]]  # Its force.\nstrength = 2\n\n",
+                             ""));
+}
+
+TEST(Rewriting, AddsABlockAfterItsEmittersComments) {
+    EXPECT_EQ(edited(commented, [](EffectSpec& s) { s.emitters[0].colliders.emplace_back(); }),
+              commented_with("# drag = 1\n", "# drag = 1\n\n[[emitter.collider]]\ntype = \"plane\"\n"));
+}
+
+TEST(Rewriting, KeepsTheByteOrderMarkAndLineEnds) {
+    EXPECT_EQ(
+        edited("\xEF\xBB\xBF[[emitter]]\r\nrate = 1 # é", [](EffectSpec& s) { s.emitters[0].drag = 2; }),
+        "\xEF\xBB\xBF[[emitter]]\r\nrate = 1 # é\r\ndrag = 2\r\n");
+}
+
+}  // namespace
+}  // namespace mote

@@ -1,0 +1,5 @@
+add_library(mote_generated_effects STATIC generated_effects.cpp)
+mote_configure(mote_generated_effects)
+target_compile_options(mote_generated_effects PRIVATE $<$<CONFIG:Release>:-O1>)
+target_include_directories(mote_generated_effects PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(mote_generated_effects PUBLIC mote_core rapidcheck)
