@@ -190,7 +190,7 @@ RC_GTEST_PROP(Density, FollowsAnyCurve, ()) {
         point = {static_cast<float>(*rc::gen::resize(100, rc::gen::inRange(0, 65))) / 64,
                  scale * *rc::gen::element(0.0f, 0.001f, 1.0f, 2.5f, 30.0f)};
     }
-    std::ranges::stable_sort(points, {}, &CurvePoint::at);
+    std::ranges::sort(points, {}, &CurvePoint::at);
     const Cdf cdf = cdf_of(points);
     const auto table = density_table(points);
     RC_ASSERT(static_cast<bool>(table) == std::isfinite(cdf(1)));

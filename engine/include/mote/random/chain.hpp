@@ -47,6 +47,8 @@ class TransitionTable {
 /// An endless sequence in which each item is drawn from those that may follow the one before.
 template <std::totally_ordered Item>
 class Chain {
+    static_assert(!std::same_as<Item, const char*>, "pointers to equal text differ; use std::string_view");
+
 public:
     /// Fails for a bad weight, or for a dead end: an item that nothing may follow.
     static Result<Chain> create(const std::vector<Transition<Item>>& transitions) {
