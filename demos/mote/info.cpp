@@ -4,7 +4,10 @@
 #include <mote/isa.hpp>
 
 #include "commands.hpp"
+#include "effect_argument.hpp"
+#include "headless/headless.hpp"
 #include "output.hpp"
+#include "world_arguments.hpp"
 
 namespace mote::program {
 namespace {
@@ -18,6 +21,17 @@ Result<> info() {
     std::vector<std::string_view> isas;
     for (const Isa isa : supported_isas()) isas.push_back(name(isa));
     print_row("instruction sets", fmt::format("{} (default: {})", fmt::join(isas, " "), name(best_isa())));
+
+    const auto context = HeadlessContext::create();
+    if (context) {
+        print_row("GL renderer", (*context)->gl().text(GL_RENDERER));
+        print_row("GL version", (*context)->gl().text(GL_VERSION));
+    } else {
+        print_row("GL renderer", "none (" + context.error().message + ")");
+    }
+    const auto on_gpu = make_world({.backend = BackendKind::gpu});
+    print_row("back ends", on_gpu ? "cpu gpu" : "cpu (" + on_gpu.error().message + ")");
+    print_row("built-in effects", fmt::format("{}", fmt::join(built_in_names(), " ")));
     return {};
 }
 
