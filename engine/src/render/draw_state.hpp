@@ -1,0 +1,84 @@
+#pragma once
+
+// The OpenGL state that drawing depends on: how it is set, and how the host's is put back.
+
+#include <array>
+#include <bitset>
+
+#include <mote/gl.hpp>
+
+#include "gl/state.hpp"
+
+namespace mote::render {
+
+// Texture units.
+inline constexpr GLint sprite_unit = 0;
+inline constexpr GLint depth_unit = 1;
+inline constexpr GLint depth_samples_unit = 2;
+
+/// The encoding that suits the format of the bound framebuffer's first draw buffer.
+Encoding encoding_of_target(const gl::Context& gl);
+/// The encoding that suits the format of a GL_TEXTURE_2D.
+Encoding encoding_of_texture(const gl::Context& gl, GLuint texture);
+
+/// Sets all that stays the same from batch to batch.
+void begin_drawing(const gl::Context& gl, const DrawOptions& options, Encoding target, bool mirrored);
+/// For premultiplied colour, in the first draw buffer.
+void set_blend(const gl::Context& gl, Blend blend);
+void set_enabled(const gl::Context& gl, GLenum capability, bool enabled);
+void bind_texture(const gl::Context& gl, GLint unit, GLenum target, GLuint texture, GLuint sampler);
+
+/// One unit's texture and sampler, and which unit is active.
+class SavedTexture : gl::Saved {
+public:
+    SavedTexture(const gl::Context& gl, GLint unit, GLenum target);
+    ~SavedTexture();
+
+private:
+    GLint unit_;
+    GLenum target_;
+    GLenum active_;
+    GLuint texture_;
+    GLuint sampler_;
+};
+
+/// While it lives, images are read from client memory in tight rows.
+class DefaultUnpacking : gl::Saved {
+public:
+    explicit DefaultUnpacking(const gl::Context& gl);
+    ~DefaultUnpacking();
+
+private:
+    gl::SavedBuffer buffer_;
+    std::array<GLint, 5> settings_{};
+};
+
+/// Source and destination factors for colour, the same for alpha, and the equations for both.
+using Blending = std::array<GLenum, 6>;
+
+/// All that a draw changes.
+class SavedDrawState : gl::Saved {
+public:
+    explicit SavedDrawState(const gl::Context& gl);
+    ~SavedDrawState();
+
+private:
+    gl::SavedProgram program_;
+    gl::SavedBuffer array_buffer_;
+    gl::SavedBuffer indirect_buffer_;
+    SavedTexture sprite_;
+    SavedTexture depth_;
+    SavedTexture depth_samples_;
+    GLuint vertex_array_;
+    GLenum depth_function_;
+    GLboolean depth_mask_;
+    GLenum cull_face_;
+    GLenum front_face_;
+    GLboolean blend_;
+    Blending blending_{};
+    std::array<GLboolean, 4> color_mask_{};
+    std::array<GLint, 2> polygon_modes_{};
+    std::bitset<32> enabled_;
+};
+
+}  // namespace mote::render

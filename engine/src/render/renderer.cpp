@@ -1,0 +1,220 @@
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <vector>
+
+#include <mote/gl.hpp>
+
+#include "effect/guarded.hpp"
+#include "render/draw_state.hpp"
+#include "render/painter.hpp"
+
+namespace mote {
+namespace {
+
+class Stopwatch {
+public:
+    /// Seconds since the last lap.
+    double lap() {
+        const auto before = std::exchange(last_, std::chrono::steady_clock::now());
+        return std::chrono::duration<double>(last_ - before).count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+};
+
+glm::ivec2 viewport_size(const gl::Context& gl) {
+    glm::ivec4 viewport(0);
+    gl.GetIntegerv(GL_VIEWPORT, &viewport.x);
+    return {viewport.z, viewport.w};
+}
+
+/// False for a batch that would make the GPU read outside the data.
+bool fits(const Batch& batch, std::size_t size) {
+    if (batch.emitter >= batch.effect.spec().emitters.size()) return false;
+    const std::size_t spare = batch.kind == Batch::Kind::particles ? 0 : 1;
+    const auto holds = [&](std::size_t offset, std::size_t element, std::size_t extra) {
+        return offset >= extra * element && offset <= size &&
+               (batch.count + extra) * element <= size - offset;
+    };
+    return holds(batch.positions, sizeof(stream::Position), spare) &&
+           holds(batch.colors, sizeof(stream::Color), 0) &&
+           (batch.spins ? holds(*batch.spins, sizeof(stream::Spin), spare) : spare == 0) &&
+           (!batch.axes || holds(*batch.axes, sizeof(stream::Axis), 0));
+}
+
+}  // namespace
+
+struct Renderer::State {
+    State(std::unique_ptr<gl::Context> context, const RendererOptions& chosen)
+        : gl(std::move(context)), options(chosen), painter(*gl), stream(*gl) {}
+
+    /// The frame of every call that uses OpenGL.
+    template <class Work>
+    Result<> call(const Work& work) {
+        if (gl->abandoned()) return Error{"this renderer was abandoned with its context; create another"};
+        painter.sweep();
+        Result<> result = guarded(work);
+        statistics.shaders_compiled = painter.shaders_compiled();
+        return result;
+    }
+
+    /// The frame of every draw: `work` takes the pass.
+    template <class Work>
+    Result<> draw(const DrawOptions& draw_options, const Work& work) {
+        return call([&]() -> Result<> {
+            statistics = {};
+            stopwatch.lap();
+            const glm::ivec2 viewport = draw_options.viewport ? *draw_options.viewport : viewport_size(*gl);
+            if (viewport.x <= 0 || viewport.y <= 0) return {};  // A minimised window.
+            const auto view = render::make_view(draw_options, viewport);
+            if (!view) return view.error();
+
+            std::optional<render::SavedDrawState> saved;
+            if (options.restore_state) saved.emplace(*gl);
+            const Encoding target =
+                draw_options.target ? *draw_options.target : render::encoding_of_target(*gl);
+            statistics.draw_time = stopwatch.lap();
+            Result<> result = work(render::Pass{draw_options, *view, target});
+            saved.reset();
+            statistics.draw_time += stopwatch.lap();
+            return result;
+        });
+    }
+
+    /// Lets `fill` write straight into the stream buffer. The driver gives it fresh memory whenever the GPU
+    /// is still reading the last frame's.
+    template <class Fill>
+    Result<> upload(std::size_t size, const Fill& fill) {
+        gl->BindBuffer(GL_ARRAY_BUFFER, stream);
+        if (size > capacity) {
+            capacity = 0;
+            const std::size_t roomy = size + size / 4;
+            if (auto grown = gl::allocate(*gl, GL_ARRAY_BUFFER, roomy, GL_STREAM_DRAW); !grown) return grown;
+            capacity = roomy;
+        }
+        void* memory = gl->MapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(size),
+                                          GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+        if (!memory) return Error{"the GPU has no room for the instance data", Error::Kind::out_of_memory};
+        statistics.upload_time = stopwatch.lap();
+        Result<> filled = fill(std::span(static_cast<std::byte*>(memory), size));
+        const bool intact = gl->UnmapBuffer(GL_ARRAY_BUFFER);
+        statistics.upload_time += stopwatch.lap();
+        statistics.uploaded_bytes = size;
+        if (!intact) return Error{"the driver lost this frame's instance data", Error::Kind::io};
+        return filled;
+    }
+
+    Result<> paint(const render::Pass& pass, const Batch& batch, GLuint buffer,
+                   std::optional<std::size_t> command = {}) {
+        const std::uint32_t layer = batch.effect.spec().emitters[batch.emitter].layer;
+        if (batch.count == 0 || (pass.options.layers >> layer & 1U) == 0) return {};
+        if (statistics.draw_calls++ == 0) painter.begin(pass);
+        return painter.paint(pass, batch, buffer, command);
+    }
+
+    Result<> paint_stream(const render::Pass& pass, std::span<const Batch> streamed) {
+        for (const Batch& batch : streamed) {
+            if (auto painted = paint(pass, batch, stream); !painted) return painted;
+        }
+        return {};
+    }
+
+    Result<> draw_from_cpu(const World& world, const render::Pass& pass) {
+        const std::size_t size = world.instance_data_size(pass.options.layers);
+        if (size == 0) return {};
+        const Result<> uploaded = upload(size, [&](std::span<std::byte> memory) {
+            Result<> extracted = world.extract(memory, batches, pass.options.extraction());
+            statistics.extract_time = stopwatch.lap();
+            return extracted;
+        });
+        return uploaded ? paint_stream(pass, batches) : uploaded;
+    }
+
+    Result<> draw_from_gpu(const World& world, const render::Pass& pass) {
+        if (auto extracted = extract_on_gpu(world, gpu_batches, pass.options.extraction()); !extracted) {
+            return extracted;
+        }
+        statistics.extract_time = stopwatch.lap();
+        for (const GpuBatch& each : gpu_batches) {
+            if (auto painted = paint(pass, each.batch, each.buffer, each.command); !painted) return painted;
+        }
+        return {};
+    }
+
+    std::unique_ptr<gl::Context> gl;
+    RendererOptions options;
+    render::Painter painter;
+    gl::Buffer stream;
+    std::size_t capacity = 0;
+    // Empty between draws, so that they keep no effect alive.
+    std::vector<Batch> batches;
+    std::vector<GpuBatch> gpu_batches;
+    Stopwatch stopwatch;
+    DrawStatistics statistics;
+};
+
+Result<Renderer> Renderer::create(const GlLoader& loader, const RendererOptions& options) {
+    return guarded([&]() -> Result<Renderer> {
+        auto context = gl::Context::load(loader, {3, 3}, "drawing");
+        if (!context) return context.error();
+        return Renderer(std::make_unique<State>(*std::move(context), options));
+    });
+}
+
+Renderer::Renderer(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
+Result<> Renderer::prepare(const Effect& effect) {
+    return state_->call([&] { return state_->painter.prepare(effect.spec()); });
+}
+
+Result<> Renderer::draw(const World& world, const DrawOptions& options) {
+    Result<> drawn =
+        state_->draw(options, [&](const render::Pass& pass) { return state_->draw_from_cpu(world, pass); });
+    state_->batches.clear();
+    state_->gpu_batches.clear();
+    return drawn;
+}
+
+Result<> Renderer::draw(std::span<const std::byte> data, std::span<const Batch> batches,
+                        const DrawOptions& options) {
+    return state_->draw(options, [&](const render::Pass& pass) -> Result<> {
+        if (!std::ranges::all_of(batches, [&](const Batch& batch) { return fits(batch, data.size()); })) {
+            return Error{"a batch does not fit the instance data; both must come from one World::extract"};
+        }
+        if (batches.empty() || data.empty()) return {};
+        const Result<> uploaded = state_->upload(data.size(), [&](std::span<std::byte> memory) {
+            std::memcpy(memory.data(), data.data(), data.size());
+            return Result<>();
+        });
+        return uploaded ? state_->paint_stream(pass, batches) : uploaded;
+    });
+}
+
+Result<> Renderer::set_texture(std::string_view name, const HostTexture& texture) {
+    return state_->call([&]() -> Result<> {
+        HostTexture known = texture;
+        if (texture.texture != 0) {
+            if (!state_->gl->IsTexture(texture.texture)) {
+                return Error{"this context has no texture " + std::to_string(texture.texture)};
+            }
+            if (!known.encoding) known.encoding = render::encoding_of_texture(*state_->gl, texture.texture);
+        }
+        state_->painter.set_texture(name, known);
+        return {};
+    });
+}
+
+const DrawStatistics& Renderer::statistics() const {
+    return state_->statistics;
+}
+
+void Renderer::abandon() {
+    state_->gl->abandon();
+}
+
+}  // namespace mote

@@ -1,0 +1,8 @@
+if(MOTE_GL)
+  mote_add_tests(
+    render
+    SOURCES camera_test.cpp color_test.cpp form_test.cpp guest_test.cpp shader_test.cpp studio.cpp texture_test.cpp
+    LIBRARIES mote_headless)
+  find_program(MOTE_GLSLANG glslangValidator REQUIRED)
+  target_compile_definitions(render_tests PRIVATE MOTE_GLSLANG="${MOTE_GLSLANG}")
+endif()

@@ -1,0 +1,122 @@
+#include "render/studio.hpp"
+
+namespace mote {
+namespace {
+
+using namespace test;
+using Textures = Studio;
+ON_BOTH_BACK_ENDS(Textures);
+
+TEST_P(Textures, RotationIsAnticlockwise) {
+    Emitter emitter = quartered(32);
+    emitter.rotation = 90;
+    EXPECT_THAT(quarters(portrait(emitter)), are_quarters(green, white, red, blue));
+}
+
+TEST_P(Textures, AFlatQuadStandsUprightOnAWall) {
+    Emitter emitter = quartered(32);
+    emitter.form = Form::flat;
+    emitter.normal = {0, 0, 1};
+    EXPECT_THAT(quarters(portrait(emitter)), are_quarters(red, green, blue, white));
+}
+
+TEST_P(Textures, AStretchedQuadsTopLeads) {
+    Emitter emitter = quartered(32);
+    emitter.form = Form::stretched;
+    emitter.speed = 1;
+    emitter.direction.axis = {1, 0, 0};
+    EXPECT_THAT(quarters(portrait(emitter)), are_quarters(blue, red, white, green));
+}
+
+TEST_P(Textures, AMeshsCoordinatesStartAtTheBottomLeft) {
+    Emitter emitter = quartered(32);
+    emitter.form = Form::mesh;
+    emitter.mesh.name = "cube";
+    EXPECT_THAT(quarters(portrait(emitter)), are_quarters(red, green, blue, white));
+}
+
+TEST_P(Textures, FlipbookFramesGoAcrossThenDownAndNeverBleed) {
+    Emitter emitter = quartered(32);
+    emitter.flipbook = {.columns = 2, .rows = 2, .fps = 1, .blend = false};
+    play(emitter);
+    ASSERT_OK(world->step(0.5));
+    for (const glm::vec4 frame : {red, green, blue, white, red}) {
+        EXPECT_THAT(shoot().sum(), is_near(frame * 1024.0f, 0.5f));
+        DrawOptions distant = pixel_view();
+        distant.view = glm::mat4(glm::mat3(1 / 64.0f));
+        EXPECT_THAT(shoot(distant).sum(), is_near(frame / 4.0f));
+        ASSERT_OK(world->step(1));
+    }
+}
+
+TEST_P(Textures, FlipbookFramesCrossFadeFromTheLastToTheFirst) {
+    Emitter emitter = quartered(32);
+    emitter.frame = 3;
+    emitter.flipbook = {.columns = 2, .rows = 2, .fps = 1};
+    play(emitter);
+    ASSERT_OK(world->step(0.25));
+    EXPECT_THAT(shoot().centre(), is_near({1, 0.75f, 0.75f, 1}));
+}
+
+TEST_P(Textures, AnImageIsSrgbAndTakesTheParticlesColour) {
+    Emitter emitter = quartered(32);
+    emitter.texture.data = std::make_shared<Image>(Image{1, 1, {128, 255, 255, 51}});
+    emitter.color = Color(1, 0.5f, 1, 1);
+    EXPECT_THAT(portrait(emitter).centre(), is_near({0.2158605f * 0.2f, 0.1f, 0.2f, 0.2f}, 0.001f));
+    emitter.blend = Blend::premultiplied;
+    EXPECT_THAT(portrait(emitter).centre(), is_near({0.2158605f, 0.5f, 1, 0.2f}, 0.001f));
+}
+
+TEST_P(Textures, AHostsTextureIsReadAsItsFormatSays) {
+    Emitter emitter = square(32);
+    emitter.host_texture = "atlas";
+    play(emitter);
+    constexpr std::uint8_t rows[] = {128, 128, 128, 255, 255, 0, 0, 255};
+    for (const auto& [format, level] :
+         {std::pair(GL_RGBA8, 0.2158605f), std::pair(GL_SRGB8_ALPHA8, 0.2158605f),
+          std::pair(GL_RGBA16F, 128 / 255.0f)}) {
+        const gl::Texture texture(gl());
+        gl().BindTexture(GL_TEXTURE_2D, texture);
+        gl().TexImage2D(GL_TEXTURE_2D, 0, format, 1, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, rows);
+        gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        ASSERT_OK(renderer->set_texture("atlas", {texture}));
+        EXPECT_THAT(shoot().at(32, 44), is_near({level, level, level, 1}));
+        ASSERT_OK(renderer->set_texture("atlas", {.texture = texture, .bottom_up = true}));
+        EXPECT_THAT(shoot().at(32, 44), is_near(red));
+    }
+}
+
+TEST_P(Textures, AMissingHostTextureIsNamed) {
+    Emitter emitter = square(32);
+    emitter.host_texture = "atlas";
+    play(emitter);
+    const Screen screen(gl());
+    screen.clear();
+    EXPECT_FALSE(renderer->set_texture("atlas", {12345}));
+    const Result<> drawn = renderer->draw(*world, pixel_view());
+    ASSERT_FALSE(drawn);
+    EXPECT_THAT(drawn.error().message, testing::HasSubstr("\"atlas\""));
+}
+
+TEST_P(Textures, AnImageLeavesTheGpuWithItsLastEffect) {
+    const auto textures = [&] {
+        int count = 0;
+        for (GLuint name = 1; name < 100; ++name) count += gl().IsTexture(name);
+        return count;
+    };
+    const int before = textures();
+    std::weak_ptr<const Image> image;
+    {
+        const Emitter emitter = quartered(32);
+        image = emitter.texture.data;
+        portrait(emitter);
+        EXPECT_EQ(textures(), before + 1);
+    }
+    reset();
+    EXPECT_TRUE(image.expired());
+    shoot();
+    EXPECT_EQ(textures(), before);
+}
+
+}  // namespace
+}  // namespace mote
