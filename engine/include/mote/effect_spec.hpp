@@ -337,6 +337,8 @@ struct Scene {
     Color horizon{0.012f, 0.016f, 0.032f, 1};
     bool ground = true;
     Color ground_color{0.02f, 0.022f, 0.028f, 1};
+    float ground_gloss = 0;                        ///< From 0 to 1: how much the floor mirrors the effect.
+    float ground_glow = 0;                         ///< How much the effect lights the floor round it.
     glm::vec3 light_direction{0.4f, 0.8f, 0.45f};  ///< Towards the light.
     Color light{1};
     Color ambient{0.2f, 0.22f, 0.28f, 1};

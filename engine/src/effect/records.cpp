@@ -268,12 +268,14 @@ constexpr Field emitter_fields[] = {
      only(Form::stretched)},
     {"normal", at<&Emitter::normal>, axis, "The side that the quad faces. It follows the instance.", only(Form::flat)},
     {"mesh", at<&Emitter::mesh>, plain, "An OBJ file or a built-in mesh, scaled by the size.", only(Form::mesh)},
-    {"sprite", at<&Emitter::sprite>, plain, "A built-in picture.",
+    {"sprite", at<&Emitter::sprite>, plain, "A built-in picture, for quads and strips.",
      needs<Emitter>("texture", "with a texture", [](auto& e) { return e.texture == Asset<Image>{}; })},
     {"texture", at<&Emitter::texture>, plain, "A PNG, JPEG, TGA or BMP file, in place of the sprite."},
     {"host_texture", at<&Emitter::host_texture>, plain, "The name of a texture that the host supplies, in place of both."},
-    {"flipbook", at<&Emitter::flipbook>, plain, "Plays the texture as an animation."},
-    {"blend", at<&Emitter::blend>, plain, "Alpha covers, additive glows and multiply darkens."},
+    {"flipbook", at<&Emitter::flipbook>, plain, "Plays the texture, or the smoke or flame sprite, as an animation."},
+    {"blend", at<&Emitter::blend>, plain,
+     "Alpha covers, additive glows and multiply darkens. Premultiplied adds its colour in full, and its alpha only "
+     "hides what is behind."},
     {"lighting", at<&Emitter::lighting>, share, "From 0, which shines by itself, to 1, which is lit by the scene's light."},
     {"softness", at<&Emitter::softness>, length, "Fade out within this distance of solid things."},
     {"sort", at<&Emitter::sort>, plain, "Draw from back to front. When left out, it is on wherever order shows."},
@@ -313,15 +315,20 @@ template <> constexpr Record description<Parameter>{
     "parameter", "A multiplier that the host sets by name for each instance. Every effect also has rate, size, "
     "strength and tint, which act on all its emitters.", parameter_fields};
 
+constexpr Condition has_ground = needs<Scene>("ground", "with ground = false", [](auto& s) { return s.ground; });
 constexpr Field scene_fields[] = {
     {"camera", at<&Scene::camera>, offset, "The eye. When left out, the program frames the particles."},
     {"target", at<&Scene::target>, offset, "What the camera looks at."},
     {"field_of_view", at<&Scene::field_of_view>, {"°", 1, 170, 0.1}, "From the bottom of the picture to the top."},
     {"sky", at<&Scene::sky>, plain, "The backdrop overhead."},
     {"horizon", at<&Scene::horizon>, plain, "The backdrop at eye level."},
-    {"ground", at<&Scene::ground>, plain, "Draw a floor at height 0. It stops no particle."},
-    {"ground_color", at<&Scene::ground_color>, plain, "The floor's colour.",
-     needs<Scene>("ground", "with ground = false", [](auto& s) { return s.ground; })},
+    {"ground", at<&Scene::ground>, plain,
+     "Draw a floor at height 0. It stops no particle, and without a camera it sinks below an effect that it would hide."},
+    {"ground_color", at<&Scene::ground_color>, plain, "The floor's colour.", has_ground},
+    {"ground_gloss", at<&Scene::ground_gloss>, share,
+     "How much the floor mirrors the effect. It draws the particles once more.", has_ground},
+    {"ground_glow", at<&Scene::ground_glow>, factor,
+     "How much the effect lights the floor round it. It draws the particles once more.", has_ground},
     {"light_direction", at<&Scene::light_direction>, axis, "Towards the light."},
     {"light", at<&Scene::light>, plain, "The light's colour."},
     {"ambient", at<&Scene::ambient>, plain, "The light that comes from all round."},
