@@ -29,10 +29,6 @@ struct HeadlessBackend {
     std::shared_ptr<Backend> backend;  ///< Destroyed first, while the context is there.
 };
 
-Result<std::shared_ptr<Backend>> make_gpu(const GlLoader&) {
-    return Error{"the GPU back end is not built", Error::Kind::unsupported};
-}
-
 Result<World> create_world(const WorldArguments& arguments, std::shared_ptr<Backend> backend) {
     return World::create({.backend = std::move(backend),
                           .isa = arguments.isa,
@@ -63,7 +59,7 @@ ParallelFor lend_threads(std::optional<std::uint32_t> threads) {
 
 Result<World> make_world(const WorldArguments& arguments, const GlLoader& loader) {
     if (arguments.backend == BackendKind::cpu) return create_world(arguments, nullptr);
-    auto backend = make_gpu(loader);
+    auto backend = make_gpu_backend(loader);
     if (!backend) return backend.error();
     return create_world(arguments, *std::move(backend));
 }
@@ -73,7 +69,7 @@ Result<World> make_world(const WorldArguments& arguments) {
 
     auto context = HeadlessContext::create();
     if (!context) return context.error();
-    auto backend = make_gpu(HeadlessContext::loader());
+    auto backend = make_gpu_backend(HeadlessContext::loader());
     if (!backend) return backend.error();
     const auto both =
         std::make_shared<HeadlessBackend>(HeadlessBackend{*std::move(context), *std::move(backend)});

@@ -52,5 +52,7 @@ inline constexpr std::uint32_t instances = 1'000'000;
 inline constexpr std::uint32_t host_forces = 256;
 inline constexpr std::uint32_t host_colliders = 256;
 inline constexpr std::uint32_t budget = 1U << 28U;
+/// Deaths and collisions that the GPU back end reports for one effect in one step. The rest go unreported.
+inline constexpr std::uint32_t gpu_reports = 1U << 16U;
 
 }  // namespace mote::limits

@@ -1,1 +1,1 @@
-target_sources(mote_core PRIVATE draw.cpp viewpoint.cpp)
+target_sources(mote_core PRIVATE backend.cpp viewpoint.cpp)

@@ -37,6 +37,9 @@ struct Orders {
     bool styled = false;   ///< Some size or tint is not 1.
 };
 
+/// Puts spawns in the order in which a capacity admits them: by instance, and then the oldest first.
+void sort_for_admission(std::vector<Spawn>& spawns);
+
 /// What a step is like for all effects.
 struct Environment {
     kernels::Conditions conditions;
@@ -98,6 +101,10 @@ public:
 
 /// A batch that is yet to be counted, laid out and written.
 struct Draw {
+    /// Of each stream: the strictest that OpenGL may ask of a buffer range. It also leaves room for a whole
+    /// vector of lanes at the stream's end.
+    static constexpr std::size_t alignment = 256;
+
     Pools* pools;
     const Effect* effect;
     const kernels::EmitterPlan* plan;

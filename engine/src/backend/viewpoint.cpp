@@ -1,6 +1,5 @@
 #include "backend/viewpoint.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace mote {
@@ -22,7 +21,7 @@ Viewpoint::Viewpoint(const Camera& camera, bool cull) : culls(cull) {
     const bool perspective = w.x != 0 || w.y != 0 || w.z != 0;
     const Vec4<float> depth = perspective ? w : clip_row(2) * (camera.reversed_z ? -1.0f : 1.0f);
     forward = {depth.x, depth.y, depth.z};
-    if (cull) planes = {w + clip_row(0), w - clip_row(0), w + clip_row(1), w - clip_row(1), w};
+    planes = {w + clip_row(0), w - clip_row(0), w + clip_row(1), w - clip_row(1), w};
 }
 
 Result<std::optional<Viewpoint>> Viewpoint::of(const ExtractOptions& options) {
@@ -33,15 +32,6 @@ Result<std::optional<Viewpoint>> Viewpoint::of(const ExtractOptions& options) {
         if (!std::isfinite(sum)) return Error{"the camera's view and projection must be finite"};
     }
     return std::optional(Viewpoint(*options.camera, options.cull));
-}
-
-bool Viewpoint::sees(const Extent<float>& box) const {
-    return std::ranges::none_of(planes, [&](Vec4<float> plane) {
-        const Vec4<float> innermost{plane.x > 0 ? box.high.x : box.low.x,
-                                    plane.y > 0 ? box.high.y : box.low.y,
-                                    plane.z > 0 ? box.high.z : box.low.z, 1};
-        return dot(plane, innermost) < 0;
-    });
 }
 
 }  // namespace mote

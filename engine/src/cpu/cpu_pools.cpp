@@ -1,7 +1,6 @@
 #include "cpu/cpu_pools.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace mote::cpu {
 
@@ -69,10 +68,7 @@ bool CpuPools::step(const Environment& environment) {
 std::uint32_t CpuPools::admit(std::uint32_t emitter, std::uint32_t room) {
     std::vector<Spawn>& spawns = orders_.spawns[emitter];
     const std::uint32_t capacity = orders_.plan.emitters[emitter].capacity;
-    if (capacity != ~0U) {
-        std::ranges::sort(
-            spawns, {}, [](const Spawn& spawn) { return std::tuple(-spawn.ago, spawn.row, join(spawn.id)); });
-    }
+    if (capacity != ~0U) sort_for_admission(spawns);
     std::uint32_t births = 0;
     Spawn* kept = spawns.data();
     shop_.cursors.clear();

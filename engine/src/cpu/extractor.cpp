@@ -72,7 +72,7 @@ bool Extractor::is_visible(const Scope& scope, Pool& pool, const Viewpoint& view
     Extent box = Extent::none();
     const auto brings_into_view = [&](Block block) {
         shop_.kernels.measure(scope, block, false, &box);
-        return view.sees(box);
+        return is_in_view(box, view.planes);
     };
     const Block first = pool.blocks().front();
     return brings_into_view({first.words, std::min(first.count, 16U)}) ||

@@ -215,7 +215,6 @@ EffectPlan make_plan(const EffectSpec& spec) {
         plan.columns = choose_columns(emitter, lineage[index]);
         plan.local = emitter.space == Space::local;
         plan.capacity = emitter.capacity.value_or(~0U);
-        plan.longest_life = static_cast<std::int32_t>(ticks(emitter.lifetime.high));
         plan.horizon = horizon(index);
         effect.horizon = std::max(effect.horizon, plan.horizon);
         plan.values.emitter = index;

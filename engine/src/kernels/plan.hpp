@@ -178,7 +178,6 @@ struct EmitterPlan {
     bool substeps = false;      ///< Its paths have no closed form, or something happens along them.
     bool death_events = false;  ///< It matters where a particle dies.
     std::uint32_t capacity = ~0U;
-    std::int32_t longest_life = 0;
     /// Ticks after a birth by which the particle and all its descendants have gone.
     std::int32_t horizon = 0;
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <new>
-
 #include <mote/world.hpp>
 
-#include "lanes/float_mode.hpp"
+#include "world/guarded.hpp"
 #include "world/host_fields.hpp"
 #include "world/troupe.hpp"
 
@@ -60,16 +58,5 @@ struct World::State {
     std::vector<Draw> draws;
     std::vector<std::pair<float, std::size_t>> by_depth;
 };
-
-/// Runs the body of an API call: with the engine's own arithmetic, and with no exception getting out.
-template <class Body>
-auto guarded(Body body) -> decltype(body()) {
-    const lanes::FloatMode mode;
-    try {
-        return body();
-    } catch (const std::bad_alloc&) {
-        return Error{"out of memory", Error::Kind::out_of_memory};
-    }
-}
 
 }  // namespace mote

@@ -1,11 +1,16 @@
 #include "backend/backend.hpp"
 
+#include <algorithm>
+#include <tuple>
+
 namespace mote {
 
+void sort_for_admission(std::vector<Spawn>& spawns) {
+    std::ranges::sort(spawns, {},
+                      [](const Spawn& spawn) { return std::tuple(spawn.row, -spawn.ago, join(spawn.id)); });
+}
+
 Batch Draw::lay_out(std::uint32_t particles, std::size_t& cursor) const {
-    // The strictest alignment that OpenGL may ask of a buffer range. It also leaves room for a whole vector
-    // of lanes at the end of each stream.
-    constexpr std::size_t alignment = 256;
     const bool strip = kind != Batch::Kind::particles;
     Batch batch{
         .effect = *effect, .emitter = emitter, .kind = kind, .count = particles * elements_per_particle()};

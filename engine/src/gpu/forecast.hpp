@@ -1,0 +1,41 @@
+#pragma once
+
+#include "backend/backend.hpp"
+
+namespace mote::gpu {
+
+/// Upper bounds on what a step can need, from a census that is some steps old. Buffers are sized by them, so
+/// nothing has to wait for a true count and nothing is dropped for lack of one.
+class Forecast {
+public:
+    /// Running totals. The difference of two says what happened between two steps.
+    struct Totals {
+        std::uint64_t step = 0;
+        std::uint64_t ticks = 0;
+        std::vector<std::uint64_t> births;  ///< By emitter: those that the world ordered.
+    };
+
+    struct Bound {
+        double slots = 0;   ///< Particles alive before the step, and those born in it.
+        double events = 0;  ///< Spawns that parents raise for it in the step.
+    };
+
+    explicit Forecast(std::size_t emitters);
+
+    /// Works out the bounds for a step.
+    void foresee(const Orders& orders);
+    /// At the step of `totals`, the emitters had so many particles.
+    void learn(const Totals& totals, std::span<const std::uint32_t> live);
+
+    const Totals& totals() const { return now_; }
+    const Bound& operator[](std::size_t emitter) const { return bounds_[emitter]; }
+    double reports() const { return reports_; }
+
+private:
+    Totals now_, known_;
+    std::vector<std::uint32_t> live_;  ///< At `known_`.
+    std::vector<Bound> bounds_;
+    double reports_ = 0;
+};
+
+}  // namespace mote::gpu

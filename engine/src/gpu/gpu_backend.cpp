@@ -1,0 +1,99 @@
+#include <mote/gpu.hpp>
+
+#include "gpu/gpu_extractor.hpp"
+#include "world/access.hpp"
+#include "world/guarded.hpp"
+
+namespace mote {
+namespace gpu {
+namespace {
+
+class GpuBackend final : public Backend {
+public:
+    GpuBackend(std::unique_ptr<gl::Context> gl, const GpuOptions& options) : shop_(std::move(gl), options) {}
+
+    Device& device() { return shop_.device; }
+    Extractor& extractor() { return extractor_; }
+
+    std::unique_ptr<Pools> make_pools(Orders& orders) override {
+        return std::make_unique<GpuPools>(orders, shop_);
+    }
+
+    Result<> step(const Environment& environment, std::span<Pools* const> all) override {
+        if (all.empty() && !device().gl().abandoned()) return {};
+        return device().visit([&] {
+            const auto each = [&](auto act) {
+                for (Pools* pools : all) act(static_cast<GpuPools&>(*pools));
+            };
+            Result<> done = device().prepare_utilities();
+            if (done) done = device().reserve_words(shop_.world_live, 1);
+            if (!done) return done;
+
+            double particles = 0;
+            each([&](GpuPools& pools) { particles += pools.foresee(); });
+            if (std::exchange(shop_.recount, false)) {
+                device().clear(shop_.world_live, 0, shop_.world_live.bytes);
+                each([](GpuPools& pools) { pools.recount(); });
+            }
+            each([&](GpuPools& pools) {
+                if (auto stepped = pools.step(environment, particles > environment.budget); !stepped)
+                    done = stepped;
+            });
+            // A host that only steps would otherwise leave the commands, and so the census, waiting.
+            device().gl().Flush();
+            return done;
+        });
+    }
+
+    Result<> extract(std::span<const Draw> draws, const std::optional<Viewpoint>& view,
+                     std::span<std::byte> memory, std::vector<Batch>& batches) override {
+        return device().visit([&] { return extractor_.read(draws, view, memory, batches); });
+    }
+
+private:
+    Workshop shop_;
+    Extractor extractor_{shop_};
+};
+
+GpuBackend* backend_of(const World& world) {
+    return dynamic_cast<GpuBackend*>(&WorldAccess::backend(world));
+}
+
+}  // namespace
+}  // namespace gpu
+
+Result<std::shared_ptr<Backend>> make_gpu_backend(GlLoader loader, const GpuOptions& options) {
+    return guarded([&]() -> Result<std::shared_ptr<Backend>> {
+        if (options.storage_block_size < (1U << 20U))
+            return Error{"a storage block must have at least 1 MiB"};
+        auto gl = gl::Context::load(loader, {4, 3}, "the GPU back end");
+        if (!gl) return gl.error();
+        return std::shared_ptr<Backend>(std::make_shared<gpu::GpuBackend>(*std::move(gl), options));
+    });
+}
+
+bool runs_on_gpu(const World& world) {
+    return gpu::backend_of(world) != nullptr;
+}
+
+Result<> extract_on_gpu(const World& world, std::vector<GpuBatch>& batches, const ExtractOptions& options) {
+    return guarded([&]() -> Result<> {
+        gpu::GpuBackend* backend = gpu::backend_of(world);
+        if (backend == nullptr) return Error{"the world runs on the CPU; use World::extract"};
+        const auto view = Viewpoint::of(options);
+        if (!view) return view.error();
+        const std::span<const Draw> draws = WorldAccess::draws(world, options.layers, *view);
+        return backend->device().visit([&] { return backend->extractor().extract(draws, *view, batches); });
+    });
+}
+
+GpuCounters gpu_counters(const World& world) {
+    gpu::GpuBackend* backend = gpu::backend_of(world);
+    return backend != nullptr ? backend->device().counters : GpuCounters{};
+}
+
+void abandon_gpu(World& world) {
+    if (gpu::GpuBackend* backend = gpu::backend_of(world)) backend->device().gl().abandon();
+}
+
+}  // namespace mote

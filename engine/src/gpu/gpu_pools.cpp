@@ -1,0 +1,185 @@
+// An effect's buffers and shaders, and the ways to read them. gpu_step.cpp has the step.
+
+#include "gpu/gpu_pools.hpp"
+
+#include <algorithm>
+
+namespace mote::gpu {
+
+GpuPools::GpuPools(Orders& orders, Workshop& shop)
+    : orders_(orders),
+      shop_(shop),
+      device_(shop.device),
+      entries_(orders.plan.emitters.size() + 1),
+      inputs_(device_, orders),
+      forecast_(orders.plan.emitters.size()),
+      readback_(device_, forecast_, orders.plan.emitters.size()) {
+    for (const kernels::EmitterPlan& plan : orders.plan.emitters) {
+        const std::size_t blocks =
+            device_.block_size() / bytes_in(std::size_t{plan.columns.count} * group_size);
+        const std::size_t window = std::min<std::size_t>(blocks * group_size, device_.most_threads());
+        // Sorting and compaction see a word for each slot, all at once.
+        const std::size_t most =
+            std::min(window * most_windows, device_.block_size() / bytes_in(group_size) * group_size);
+        pools_.push_back(
+            {plan.columns.count, static_cast<std::uint32_t>(window), static_cast<std::uint32_t>(most)});
+    }
+}
+
+GpuPools::~GpuPools() {
+    shop_.recount = true;
+}
+
+Result<GLuint> GpuPools::program(std::uint32_t emitter, Kernel kernel) {
+    GLuint& known = pools_[emitter].programs[static_cast<std::size_t>(kernel)];
+    if (known != 0) return known;
+    Result<GLuint> made = device_.program(source_of(kernel, orders_.plan.emitters[emitter]));
+    if (made) known = *made;
+    return made;
+}
+
+Result<> GpuPools::prepare() {
+    return device_.visit([&]() -> Result<> {
+        for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
+            for (std::size_t index = 0; index < static_cast<std::size_t>(Kernel::count); ++index) {
+                const auto kernel = static_cast<Kernel>(index);
+                if (kernel == Kernel::snapshot || !uses(orders_.plan.emitters[emitter], kernel)) continue;
+                if (const auto made = program(emitter, kernel); !made) return made.error();
+            }
+        }
+        return device_.prepare_utilities();
+    });
+}
+
+void GpuPools::replan() {
+    for (Pool& pool : pools_) pool.programs = {};
+    inputs_.replan();
+    inputs_stale_ = true;
+}
+
+Result<> GpuPools::bind() {
+    if (ledger_.bytes == 0) return {};
+    if (inputs_stale_) {
+        if (auto uploaded = inputs_.upload({}, entries_, nullptr); !uploaded) return uploaded;
+        inputs_stale_ = false;
+    }
+    device_.bind(1, inputs_.storage());
+    device_.bind(2, ledger_);
+    return {};
+}
+
+void GpuPools::bind_slots(GLuint binding, const Pool& pool, std::uint32_t first) {
+    device_.bind(binding, pool.storage, pool.bytes_for(first), pool.bytes_for(pool.window_slots));
+}
+
+Result<> GpuPools::run(std::uint32_t emitter, Kernel kernel, Device::Words given, bool newborn) {
+    const Pool& pool = pools_[emitter];
+    if (pool.bound == 0) return {};
+    const Result<GLuint> shader = program(emitter, kernel);
+    if (!shader) return shader.error();
+    std::array<std::uint32_t, 24> arguments{emitter, 0, pool.window_slots};
+    std::ranges::copy(given, arguments.begin() + 3);
+    std::size_t command =
+        emitter * sizeof(Header) + (newborn ? offsetof(Header, newborn) : offsetof(Header, living));
+    for (std::uint32_t& first = arguments[1]; first < pool.bound; first += pool.window_slots) {
+        bind_slots(0, pool, first);
+        device_.dispatch(*shader, arguments, ledger_, command);
+        command += sizeof(DispatchCommand);
+    }
+    return {};
+}
+
+Result<> GpuPools::translate(kernels::Vec3<float> by) {
+    inputs_stale_ = true;
+    readback_.translate(by);
+    return device_.visit([&] {
+        Result<> done = bind();
+        for (std::uint32_t emitter = 0; done && emitter < pools_.size(); ++emitter) {
+            if (!orders_.plan.emitters[emitter].local) {
+                done = run(emitter, Kernel::translate, std::bit_cast<std::array<std::uint32_t, 3>>(by));
+            }
+        }
+        return done;
+    });
+}
+
+Footprint GpuPools::footprint() const {
+    Footprint sum;
+    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
+        const Pool& pool = pools_[emitter];
+        sum = {sum.live + readback_.population(emitter), sum.slots + pool.slots(),
+               sum.bytes + pool.bytes_for(pool.slots())};
+    }
+    return sum;
+}
+
+std::optional<Extent> GpuPools::extent(std::uint32_t row, std::uint64_t since) {
+    if (!std::exchange(measures_, true)) requested_step_ = 0;
+    return readback_.extent(row, since);
+}
+
+Result<> GpuPools::request_census(bool with_reports) {
+    const auto rows = static_cast<std::uint32_t>(orders_.rows.size());
+    if (measures_) {
+        Result<> done = device_.reserve_words(extents_, std::size_t{rows} * words_in<Extent>);
+        if (!done) return done;
+        device_.clear(extents_, 0, extents_.bytes);
+        device_.bind(4, extents_);
+        for (std::uint32_t emitter = 0; done && emitter < pools_.size(); ++emitter)
+            done = run(emitter, Kernel::measure);
+        if (!done) return done;
+    }
+    const Entry& reports = entries_.back();
+    Result<> requested = readback_.request({ledger_, rows, measures_ ? &extents_ : nullptr, shop_.queues,
+                                            reports.queue, with_reports ? reports.room : 0});
+    if (requested) requested_step_ = orders_.step;
+    return requested;
+}
+
+Result<> GpuPools::synchronize() {
+    if (ledger_.bytes == 0) return {};
+    return device_.visit([&] {
+        Result<> done = bind();
+        if (done && requested_step_ != orders_.step) done = request_census(false);
+        readback_.collect(true);
+        return done;
+    });
+}
+
+std::uint32_t GpuPools::population(std::uint32_t emitter) {
+    if (readback_.census.step != orders_.step && !synchronize()) return 0;
+    return readback_.population(emitter);
+}
+
+Result<> GpuPools::snapshot(std::uint32_t emitter, std::vector<Snapshot>& particles) {
+    if (auto waited = synchronize(); !waited) return waited;
+    particles.resize(population(emitter));
+    if (particles.empty()) return {};
+    return device_.visit([&]() -> Result<> {
+        const Pool& pool = pools_[emitter];
+        const auto count = static_cast<std::uint32_t>(particles.size());
+        const std::uint32_t at_once = std::min<std::size_t>(
+            {pool.window_slots, device_.block_size() / (group_size * sizeof(Snapshot)) * group_size,
+             1U << 20U});
+        const Result<GLuint> shader = program(emitter, Kernel::snapshot);
+        if (!shader) return shader.error();
+        if (auto bound = bind(); !bound) return bound;
+        if (auto made = device_.reserve_words(shop_.snapshots,
+                                              std::size_t{std::min(count, at_once)} * words_in<Snapshot>);
+            !made) {
+            return made;
+        }
+        device_.bind(4, shop_.snapshots);
+        ++device_.counters.waits;
+        for (std::uint32_t first = 0; first < count; first += at_once) {
+            const std::span share = std::span(particles).subspan(first, std::min(count - first, at_once));
+            bind_slots(0, pool, first);
+            device_.dispatch(*shader, std::array{emitter, first, at_once},
+                             round_up(share.size(), group_size) / group_size);
+            device_.read(shop_.snapshots.buffer, 0, std::as_writable_bytes(share));
+        }
+        return {};
+    });
+}
+
+}  // namespace mote::gpu

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "gpu/inputs.hpp"
+#include "gpu/readback.hpp"
+#include "gpu/sorter.hpp"
+
+namespace mote::gpu {
+
+/// What all the pools of a world share.
+struct Workshop {
+    Workshop(std::unique_ptr<gl::Context> gl, const GpuOptions& options) : device(std::move(gl), options) {}
+
+    Device device;
+    Sorter sorter{device};
+    Storage world_live;   ///< One word, which the budget is held against.
+    bool recount = true;  ///< `world_live` is wrong, as after pools are destroyed with particles in them.
+
+    // Scratch, used by one effect or emitter at a time
+    Storage queues, starts, counts, graves, holes, targets, snapshots;
+};
+
+class GpuPools final : public Pools {
+public:
+    GpuPools(Orders& orders, Workshop& shop);
+    ~GpuPools() override;
+
+    // A step, in three parts, inside a visit. Each is done for all effects before the next.
+    /// Returns an upper bound on the effect's particles during the step.
+    double foresee();
+    void recount();
+    /// `crowded` says that the world may reach its budget.
+    Result<> step(const Environment& environment, bool crowded);
+
+    /// An upper bound on an emitter's particles since the last step.
+    std::uint32_t bound(std::uint32_t emitter) const { return pools_[emitter].bound; }
+    /// Binds the inputs and the ledger, which every shader reads.
+    Result<> bind();
+    /// Runs a kernel on an emitter's particles, or on the step's newborn.
+    Result<> run(std::uint32_t emitter, Kernel kernel, Device::Words given = {}, bool newborn = false);
+
+    Result<> prepare() override;
+    void replan() override;
+    Result<> translate(kernels::Vec3<float> by) override;
+    Census& census() override { return readback_.census; }
+    Footprint footprint() const override;
+    std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) override;
+    Result<> synchronize() override;
+    std::uint32_t population(std::uint32_t emitter) override;
+    Result<> snapshot(std::uint32_t emitter, std::vector<Snapshot>& particles) override;
+
+private:
+    struct Pool {
+        std::uint32_t columns;
+        std::uint32_t window_slots;
+        std::uint32_t most_slots;
+        Storage storage;
+        std::uint32_t bound = 0;
+        std::array<GLuint, static_cast<std::size_t>(Kernel::count)> programs{};
+
+        std::size_t bytes_for(std::size_t slots) const { return bytes_in(slots * columns); }
+        std::uint32_t slots() const { return storage.bytes / bytes_for(group_size) * group_size; }
+    };
+
+    Result<GLuint> program(std::uint32_t emitter, Kernel kernel);
+    void bind_slots(GLuint binding, const Pool& pool, std::uint32_t first);
+    Result<> make_room(const Environment& environment);
+    void lay_out_queues();
+    Result<> step_emitter(std::uint32_t emitter, const Environment& environment, bool crowded);
+    Result<> give_births(std::uint32_t emitter, const Environment& environment, bool crowded);
+    void compact(std::uint32_t emitter);
+    Result<> request_census(bool with_reports);
+
+    Orders& orders_;
+    Workshop& shop_;
+    Device& device_;
+    std::vector<Pool> pools_;
+    std::vector<Entry> entries_;
+    Inputs inputs_;
+    bool inputs_stale_ = false;  ///< The plan or the rows have changed since the last step.
+    Storage ledger_;
+    Storage extents_;
+    Forecast forecast_;
+    Readback readback_;
+    bool measures_ = false;  ///< The host has asked for bounds.
+    std::uint64_t requested_step_ =
+        0;  ///< Of the last census that was asked for with all that the host wants.
+};
+
+}  // namespace mote::gpu

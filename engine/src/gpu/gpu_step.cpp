@@ -1,0 +1,175 @@
+// One step of one effect. For each emitter, parents first: advance the living, admit and make births, advance
+// those, and compact. Counts stay on the GPU throughout.
+
+#include <algorithm>
+
+#include "gpu/gpu_pools.hpp"
+
+namespace mote::gpu {
+
+using Contents = Device::Contents;
+
+double GpuPools::foresee() {
+    readback_.collect(false);
+    forecast_.foresee(orders_);
+    double particles = 0;
+    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) particles += forecast_[emitter].slots;
+    return particles;
+}
+
+void GpuPools::recount() {
+    if (ledger_.bytes == 0 || !bind()) return;
+    device_.bind(0, shop_.world_live);
+    for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
+        device_.run(Utility::finish, {emitter, pools_[emitter].window_slots, 1});
+    }
+}
+
+/// The queues share a storage block. Where their bounds do not all fit, each gets its share.
+void GpuPools::lay_out_queues() {
+    const double reports = std::min<double>(forecast_.reports(), limits::gpu_reports);
+    double ordered = 0;
+    double raised = reports * words_in<Report>;
+    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
+        ordered += static_cast<double>(orders_.spawns[emitter].size() * words_in<Spawn>);
+        raised += std::min<double>(forecast_[emitter].events, limits::budget) * words_in<Spawn>;
+    }
+    const double spare = static_cast<double>(device_.block_size()) / sizeof(std::uint32_t) - ordered;
+    const double share = raised > 0 ? std::clamp(spare / raised, 0.0, 1.0) : 0;
+
+    std::size_t next = 0;
+    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
+        Entry& entry = entries_[emitter];
+        entry.queue = next + orders_.spawns[emitter].size() * words_in<Spawn>;
+        entry.room =
+            static_cast<std::uint32_t>(std::min<double>(forecast_[emitter].events, limits::budget) * share);
+        next = entry.queue + std::size_t{entry.room} * words_in<Spawn>;
+    }
+    entries_.back() = {.queue = static_cast<std::uint32_t>(next),
+                       .room = static_cast<std::uint32_t>(reports * share)};
+}
+
+Result<> GpuPools::make_room(const Environment& environment) {
+    lay_out_queues();
+    std::size_t slots = 0;
+    std::size_t spawns = 0;
+    for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
+        Pool& pool = pools_[emitter];
+        // The dead keep their slots until the end of the step, but free their share of a budget or capacity.
+        const double capacities =
+            static_cast<double>(orders_.rows.size()) * orders_.plan.emitters[emitter].capacity;
+        const double allowed =
+            std::max<double>(pool.bound, 2 * std::min<double>(environment.budget, capacities));
+        const auto bound =
+            static_cast<std::uint32_t>(std::min({forecast_[emitter].slots, allowed, 1.0 * pool.most_slots}));
+        if (bound != 0) {
+            const std::size_t bytes = pool.bytes_for(round_up(bound, group_size));
+            if (auto made =
+                    device_.reserve(pool.storage, bytes, Contents::kept, pool.bytes_for(pool.most_slots));
+                !made)
+                return made;
+        }
+        pool.bound = bound;
+        slots = std::max<std::size_t>(slots, bound);
+        spawns = std::max(spawns, orders_.spawns[emitter].size() + entries_[emitter].room);
+    }
+    const std::tuple<Storage&, std::size_t, Contents> needs[] = {
+        {shop_.queues, entries_.back().queue + std::size_t{entries_.back().room} * words_in<Report>,
+         Contents::any},
+        {shop_.starts, spawns, Contents::any},
+        {shop_.counts, spawns, Contents::any},
+        {shop_.graves, slots, Contents::any},
+        {shop_.holes, slots, Contents::any},
+        {shop_.targets, slots, Contents::zeroed}};
+    for (const auto& [storage, words, contents] : needs) {
+        if (auto made = device_.reserve_words(storage, words, contents); !made) return made;
+    }
+    return {};
+}
+
+Result<> GpuPools::step(const Environment& environment, bool crowded) {
+    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
+        if (orders_.plan.emitters[emitter].capacity != ~0U) sort_for_admission(orders_.spawns[emitter]);
+    }
+    Result<> done = make_room(environment);
+    if (done) done = inputs_.upload(environment, entries_, &shop_.queues);
+    if (done)
+        done = device_.reserve_words(ledger_, ledger_words(pools_.size(), orders_.rows.size()),
+                                     Contents::kept_and_zeroed);
+    if (!done) return done;
+    inputs_stale_ = false;
+    done = bind();
+
+    const bool reports = entries_.back().room != 0;
+    if (reports) device_.clear(ledger_, pools_.size() * sizeof(Header), sizeof(Header));
+    for (const std::uint32_t emitter : orders_.plan.order) {
+        if (forecast_[emitter].slots + forecast_[emitter].events == 0) continue;
+        if (auto stepped = step_emitter(emitter, environment, crowded); !stepped) done = stepped;
+    }
+    return done && (reports || !readback_.is_behind()) ? request_census(true) : done;
+}
+
+Result<> GpuPools::step_emitter(std::uint32_t emitter, const Environment& environment, bool crowded) {
+    const auto advance = [&](bool newborn) {
+        device_.bind(3, shop_.queues);
+        device_.bind(6, shop_.graves);
+        return run(emitter,
+                   environment.has_host_fields() ? Kernel::advance_among_host_fields : Kernel::advance,
+                   std::array{newborn ? 1U : 0U}, newborn);
+    };
+    Result<> done = advance(false);
+    if (done) done = give_births(emitter, environment, crowded);
+    if (done) done = advance(true);
+    // Even after a failure, so that the next step finds the accounts in order.
+    compact(emitter);
+    device_.bind(0, shop_.world_live);
+    device_.run(Utility::finish, {emitter, pools_[emitter].window_slots, 0});
+    return done;
+}
+
+Result<> GpuPools::give_births(std::uint32_t emitter, const Environment& environment, bool crowded) {
+    const Pool& pool = pools_[emitter];
+    const std::uint32_t capacity = orders_.plan.emitters[emitter].capacity;
+    const auto from_host = static_cast<std::uint32_t>(orders_.spawns[emitter].size());
+    // Events come in the order of the GPU's threads, which matters only if some may be refused.
+    const bool contested = crowded || capacity != ~0U || forecast_[emitter].slots > pool.bound;
+    const std::uint32_t ordered = contested && entries_[emitter].room != 0 ? 1 : 0;
+    const Storage* order = &shop_.counts;  // Bound, but not read.
+    if (ordered != 0) {
+        const std::size_t most = from_host + entries_[emitter].room;
+        if (auto bound = shop_.sorter.bind_keys(most); !bound) return bound;
+        device_.run(Utility::spawn_keys, {emitter, from_host}, most);
+        order = &shop_.sorter.sort(emitter, most);
+    }
+    device_.bind(0, shop_.world_live);
+    device_.bind(3, shop_.queues);
+    device_.bind(4, shop_.starts);
+    device_.bind(5, *order);
+    device_.bind(7, shop_.counts);
+    device_.run(Utility::admit,
+                {emitter, from_host, ordered, capacity, environment.budget, pool.bound, pool.window_slots});
+    return run(emitter, Kernel::birth, std::array{from_host, ordered}, true);
+}
+
+void GpuPools::compact(std::uint32_t emitter) {
+    const Pool& pool = pools_[emitter];
+    if (pool.bound == 0) return;
+    const std::uint32_t stamp = device_.stamp();
+    const auto phase = [&](std::uint32_t number, std::uint32_t from, std::uint32_t to) {
+        bind_slots(0, pool, from);
+        bind_slots(3, pool, to);
+        // Sized for a step in which one particle in sixteen dies; with more, each thread takes several.
+        device_.run(Utility::compact, {emitter, number, stamp, pool.columns, pool.window_slots, from, to},
+                    pool.bound / 16);
+    };
+    device_.bind(4, shop_.holes);
+    device_.bind(6, shop_.graves);
+    device_.bind(7, shop_.targets);
+    phase(0, 0, 0);
+    phase(1, 0, 0);
+    for (std::uint32_t from = 0; from < pool.bound; from += pool.window_slots) {
+        for (std::uint32_t to = 0; to <= from; to += pool.window_slots) phase(2, from, to);
+    }
+}
+
+}  // namespace mote::gpu

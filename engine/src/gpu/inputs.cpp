@@ -1,0 +1,53 @@
+#include "gpu/inputs.hpp"
+
+#include "kernels/pack.hpp"
+
+namespace mote::gpu {
+
+Result<> Inputs::upload(const Environment& environment, std::span<Entry> entries, const Storage* queues) {
+    const std::vector<kernels::EmitterPlan>& plans = orders_.plan.emitters;
+    const std::size_t front = words_in<Directory> + entries.size() * words_in<Entry>;
+    words_.resize(front);
+    kernels::Tables staged(words_);
+    if (planned_ == 0) {
+        for (std::size_t emitter = 0; emitter < plans.size(); ++emitter) {
+            entries[emitter].values = staged.add<kernels::Values>({&plans[emitter].values, 1});
+            entries[emitter].tables = staged.add<std::uint32_t>(plans[emitter].tables);
+        }
+    }
+    // Plans that are already there are left out of the staged words, so what follows them moves up.
+    const std::size_t step_start = words_.size();
+    const std::size_t planned = planned_ != 0 ? planned_ : step_start;
+    const auto add = [&]<class T>(std::span<const T> records) {
+        return static_cast<std::uint32_t>(staged.add(records) - step_start + planned);
+    };
+    const Directory directory{environment.conditions, add(environment.forces), add(environment.colliders),
+                              add(std::span(orders_.rows)), static_cast<std::uint32_t>(plans.size())};
+    for (std::size_t emitter = 0; emitter < plans.size(); ++emitter) {
+        entries[emitter].styles = add(std::span(orders_.styles[emitter]));
+    }
+    std::memcpy(words_.data(), &directory, sizeof directory);
+    std::memcpy(words_.data() + words_in<Directory>, entries.data(), entries.size_bytes());
+    const std::size_t step_words = words_.size() - step_start;
+    if (queues != nullptr) {
+        for (const std::vector<Spawn>& spawns : orders_.spawns) staged.add<Spawn>(spawns);
+    }
+
+    if (auto made = device_.reserve_words(storage_, planned + step_words, Device::Contents::kept); !made)
+        return made;
+    const Result<GLuint> staging = device_.stage(words_);
+    if (!staging) return staging.error();
+    device_.copy(*staging, 0, storage_.buffer, 0, bytes_in(step_start));
+    device_.copy(*staging, bytes_in(step_start), storage_.buffer, bytes_in(planned), bytes_in(step_words));
+    planned_ = planned;
+
+    std::size_t next = bytes_in(step_start + step_words);
+    for (std::size_t emitter = 0; queues != nullptr && emitter < plans.size(); ++emitter) {
+        const std::size_t bytes = orders_.spawns[emitter].size() * sizeof(Spawn);
+        device_.copy(*staging, next, queues->buffer, bytes_in(entries[emitter].queue) - bytes, bytes);
+        next += bytes;
+    }
+    return {};
+}
+
+}  // namespace mote::gpu

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <deque>
+
+#include "gpu/device.hpp"
+#include "gpu/forecast.hpp"
+
+namespace mote::gpu {
+
+/// Brings copies of an effect's ledger back from the GPU, each when it is ready, and keeps the census.
+class Readback {
+public:
+    /// What a copy is made of.
+    struct Parts {
+        const Storage& ledger;
+        std::uint32_t rows;
+        const Storage* extents;  ///< Null when they were not measured.
+        const Storage& queues;
+        std::uint32_t first_report;  ///< A word of `queues`.
+        std::uint32_t report_room;
+    };
+
+    Readback(Device& device, Forecast& forecast, std::size_t emitters);
+
+    /// True when so many copies are under way that one with no reports is not worth making.
+    bool is_behind() const;
+    Result<> request(const Parts& parts);
+    /// Takes in the copies that have arrived, or with `wait`, all of them.
+    void collect(bool wait);
+
+    std::uint32_t population(std::size_t emitter) const { return populations_[emitter]; }
+    std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) const;
+    void translate(kernels::Vec3<float> by);
+
+    Census census;
+
+private:
+    struct Copy {
+        Storage storage;
+        gl::Fence fence;
+        Forecast::Totals totals;
+        std::uint32_t rows = 0;
+        bool extents = false;
+        std::uint32_t report_room = 0;
+        kernels::Vec3<float> shifted{};  ///< The origin's effect on positions, since the copy was made.
+    };
+
+    void take_in(const Copy& copy);
+
+    Device& device_;
+    Forecast& forecast_;
+    std::deque<Copy> pending_;
+    std::vector<Copy> spare_;
+    std::vector<std::uint32_t> words_;
+    std::vector<std::uint32_t> populations_;
+    std::vector<std::uint32_t> dropped_;  ///< By row: the running count that was last seen.
+    std::vector<Extent> extents_;
+};
+
+/// Words in the ledger of an effect.
+constexpr std::size_t ledger_words(std::size_t emitters, std::size_t rows) {
+    return (emitters + 1) * (words_in<Header> + rows);
+}
+
+}  // namespace mote::gpu
