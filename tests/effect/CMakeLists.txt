@@ -1,1 +1,2 @@
-mote_add_tests(effect SOURCES writing_test.cpp LIBRARIES mote_generated_effects)
+mote_add_tests(effect SOURCES assets_test.cpp checking_test.cpp reading_test.cpp writing_test.cpp
+  LIBRARIES mote_generated_effects)

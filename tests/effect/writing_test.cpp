@@ -1,12 +1,11 @@
 #include <algorithm>
-#include <map>
 
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
 #include <mote/effect.hpp>
 
-#include "effect/reader.hpp"
+#include "effect/loading.hpp"
 #include "effect/writer.hpp"
 #include "support/generated_effects.hpp"
 
@@ -14,16 +13,6 @@ namespace mote {
 namespace {
 
 using testing::HasSubstr;
-
-template <class T>
-T must(Result<T> result) {
-    if (!result) throw std::runtime_error(result.error().message);
-    return *std::move(result);
-}
-
-EffectSpec read(std::string_view text) {
-    return must(read_spec(text, "effect.toml"));
-}
 
 std::string edited(std::string_view text, const std::function<void(EffectSpec&)>& edit) {
     EffectSpec spec = read(text);
@@ -48,8 +37,6 @@ public:
         if (below(4) == 1) text.pop_back();
         return text;
     }
-
-    int comments() const { return comments_; }
 
 private:
     std::string comment() {
@@ -115,10 +102,7 @@ private:
 };
 
 TEST(Generator, MakesValidEffects) {
-    EXPECT_TRUE(rc::check([] {
-        const Result<Effect> effect = make_effect(any_spec());
-        RC_ASSERT((effect ? "" : effect.error().message) == "");
-    }));
+    EXPECT_TRUE(rc::check([] { RC_ASSERT(message(make_effect(any_spec())) == std::string()); }));
 }
 
 TEST(Writing, ReadsBackEqual) {

@@ -32,6 +32,31 @@ void* bounded_realloc(void* block, std::size_t size) {
 
 namespace mote {
 
+namespace {
+
+/// stb fills in what a cut-off TGA, BMP or JPEG lacks, and only its reads tell that it did.
+struct Stream {
+    std::string_view rest;
+    bool starved = false;
+};
+
+constexpr stbi_io_callbacks stream_callbacks{
+    [](void* user, char* data, int size) {
+        Stream& stream = *static_cast<Stream*>(user);
+        const std::size_t count = stream.rest.copy(data, size);
+        stream.rest.remove_prefix(count);
+        stream.starved |= count == 0 && size > 0;
+        return static_cast<int>(count);
+    },
+    [](void* user, int count) {
+        std::string_view& rest = static_cast<Stream*>(user)->rest;
+        rest.remove_prefix(std::min<std::size_t>(count, rest.size()));
+    },
+    [](void* user) -> int { return static_cast<Stream*>(user)->rest.empty(); },
+};
+
+}  // namespace
+
 Result<Image> decode_image(std::string_view bytes, std::size_t room) {
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const auto size = static_cast<int>(bytes.size());
@@ -48,14 +73,13 @@ Result<Image> decode_image(std::string_view bytes, std::size_t room) {
     if (static_cast<std::size_t>(width * rows * 4) > room) return Error{std::string(no_room)};
 
     int channels = 0;
+    Stream stream{bytes};
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load_from_memory(data, size, &width, &height, &channels, 4), stbi_image_free);
-    if (!pixels) {
-        const std::string_view reason = stbi_failure_reason() ? stbi_failure_reason() : "";
-        if (reason == "outofmem")
-            return Error{"there is not enough memory to decode it", Error::Kind::out_of_memory};
-        return Error{"it is damaged or cut short"};
+        stbi_load_from_callbacks(&stream_callbacks, &stream, &width, &height, &channels, 4), stbi_image_free);
+    if (!pixels && stbi_failure_reason() && stbi_failure_reason() == std::string_view("outofmem")) {
+        return Error{"there is not enough memory to decode it", Error::Kind::out_of_memory};
     }
+    if (!pixels || stream.starved) return Error{"it is damaged or cut short"};
     Image image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
     image.rgba.assign(pixels.get(), pixels.get() + std::size_t{image.width} * image.height * 4);
     return image;

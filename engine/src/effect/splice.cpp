@@ -199,7 +199,8 @@ private:
         const toml::table* table = node.as_table();
         const auto both = [&](Kind kind) { return before.kind == kind && after.kind == kind; };
         const auto is_plain = [&](const auto& entry) { return source_.style(entry.second) == Style::value; };
-        if (list && both(Kind::list) && !list->empty() && list->size() == before.parts.size()) {
+        const bool blank = source_.end(node) == source_.begin(node) + 2;  // Better laid out afresh.
+        if (list && both(Kind::list) && !blank && list->size() == before.parts.size()) {
             edit_list(*list, before, after);
         } else if (table && both(Kind::table) && std::all_of(table->begin(), table->end(), is_plain)) {
             edit_inline_table(*table, before, after);

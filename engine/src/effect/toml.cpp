@@ -54,15 +54,6 @@ toml::source_position position_after(std::string_view text) {
     return position;
 }
 
-std::string explain(std::string_view description) {
-    if (description.find("utf-8") != std::string_view::npos)
-        return "this is not UTF-8; save the file as UTF-8";
-    std::string message(description);
-    std::erase_if(message, [](unsigned char code) { return code < 0x20 || code == 0x7f; });
-    if (message.starts_with("Error ")) message[0] = 'e';
-    return message;
-}
-
 }  // namespace
 
 std::size_t token_length(std::string_view text) {
@@ -91,11 +82,22 @@ Result<toml::table> parse_toml(std::string_view text, const std::string& path) {
 
     const std::optional<Hazard> hazard = find_hazard(text);
     if (hazard) text = text.substr(0, hazard->offset);
-    toml::parse_result parsed = toml::parse(text);
-    if (!parsed && !(hazard && parsed.error().source().begin.line + 1 >= position_after(text).line)) {
-        return error(parsed.error().source().begin, explain(parsed.error().description()));
+    // Whatever stands for the hazard is an error on its line, so one on an earlier line is the file's own.
+    toml::parse_result parsed = toml::parse(join(text, hazard ? "?" : ""));
+    if (hazard && (parsed || parsed.error().source().begin.line >= position_after(text).line)) {
+        return error(position_after(text), hazard->message);
     }
-    if (hazard) return error(position_after(text), hazard->message);
+    if (!parsed) {
+        const toml::source_position at = parsed.error().source().begin;
+        std::string message(parsed.error().description());
+        // For a bad byte, toml++ gives the place of the letter before it.
+        if (message.find("utf-8") != std::string::npos) {
+            return error({at.line, at.column + 1}, "this is not UTF-8; save the file as UTF-8");
+        }
+        std::erase_if(message, [](unsigned char code) { return code < 0x20 || code == 0x7f; });
+        if (message.starts_with("Error ")) message[0] = 'e';
+        return error(at, message);
+    }
     return std::move(parsed).table();
 }
 

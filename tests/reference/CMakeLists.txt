@@ -1,0 +1,5 @@
+add_executable(mote_reference main.cpp page.cpp schema.cpp)
+mote_configure(mote_reference)
+target_compile_options(mote_reference PRIVATE $<$<CONFIG:Release>:-O0>)
+target_link_libraries(mote_reference PRIVATE mote_core)
+add_test(NAME reference COMMAND mote_reference check ${PROJECT_SOURCE_DIR}/docs)
