@@ -133,8 +133,12 @@ TEST(Obj, RefusesBadAndOversizeFaces) {
     EXPECT_THAT(message(decode_obj(many)), HasSubstr("limit of 1000000 triangles"));
 }
 
-TEST(BuiltInMeshes, AreClosedFaceOutwardsAndAreAboutOneWide) {
-    for (const std::string_view name : built_in_meshes) {
+TEST(BuiltInMeshes, TheCardFacesForwards) {
+    EXPECT_EQ(measure(*built_in_mesh("card")).first, glm::vec3(0, 0, 0.6f));
+}
+
+TEST(BuiltInMeshes, SolidsAreClosedFaceOutwardsAndAreAboutOneWide) {
+    for (const std::string_view name : {"cube", "rock", "shard", "sphere"}) {
         const Mesh mesh = *must(with_shape({std::string(name)})).spec().emitters[0].shape.mesh.data;
         EXPECT_LT(glm::length(measure(mesh).first), 1e-5f) << name;
         float reach = 0;

@@ -24,7 +24,7 @@ Result<Image> decode_image(std::string_view bytes, std::size_t room);
 /// The faces of a Wavefront OBJ file, as triangles.
 Result<Mesh> decode_obj(std::string_view text);
 
-inline constexpr std::string_view built_in_meshes[] = {"cube", "rock", "shard", "sphere"};
+inline constexpr std::string_view built_in_meshes[] = {"cube", "rock", "shard", "sphere", "card"};
 
 /// About 1 wide and centred on the origin; null for any other name.
 std::shared_ptr<const Mesh> built_in_mesh(std::string_view name);

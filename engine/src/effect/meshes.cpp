@@ -10,9 +10,10 @@
 namespace mote {
 namespace {
 
+constexpr glm::vec2 square[] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
+
 /// A cube from -1 to 1, with each face cut into `cuts` x `cuts` squares and covered by the whole texture.
 Mesh grid_cube(int cuts) {
-    constexpr glm::vec2 square[] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
     Mesh mesh;
     for (int face = 0; face < 6; ++face) {
         const int axis = face / 2;
@@ -78,13 +79,20 @@ Mesh shard() {
     return mesh;
 }
 
+/// One open rectangle that faces +Z, for confetti and leaves.
+Mesh card() {
+    Mesh mesh{.uvs{std::begin(square), std::end(square)}};
+    for (const glm::vec2 uv : square) mesh.positions.emplace_back((uv - 0.5f) * glm::vec2(1, 0.6f), 0);
+    return mesh;
+}
+
 }  // namespace
 
 std::shared_ptr<const Mesh> built_in_mesh(std::string_view name) {
     // Shared, so that two effects that name the same mesh compare equal.
     static const std::shared_ptr<const Mesh> meshes[std::size(built_in_meshes)] = {
         std::make_shared<Mesh>(cube()), std::make_shared<Mesh>(rock()), std::make_shared<Mesh>(shard()),
-        std::make_shared<Mesh>(sphere())};
+        std::make_shared<Mesh>(sphere()), std::make_shared<Mesh>(card())};
     const auto* found = std::ranges::find(built_in_meshes, name);
     return found == std::end(built_in_meshes) ? nullptr : meshes[found - built_in_meshes];
 }
