@@ -177,7 +177,7 @@ struct Kind {
 };
 
 template <class Value>
-Kind kind(auto single, auto fill) {
+Kind kind(const auto& single, const auto& fill) {
     return {[=](Generator& g) { return std::bit_cast<std::uint32_t>(single(g)); },
             [=](Generator& g, std::size_t offset, std::size_t count) {
                 std::vector<Value> room(offset + count + 16, 77);

@@ -118,7 +118,8 @@ public:
     Integer integer(Integer one_end, Integer other_end) {
         const auto low = static_cast<std::uint64_t>(+std::min(one_end, other_end));
         const auto high = static_cast<std::uint64_t>(+std::max(one_end, other_end));
-        return static_cast<Integer>(low + up_to(high - low));
+        const std::uint64_t value = low + up_to(high - low);
+        return static_cast<Integer>(value);
     }
 
     /// True with exactly this probability: never at 0 or below (or NaN), always at 1 or above. Once in 2^32
