@@ -4,7 +4,7 @@ project(mote VERSION 0.1.0 DESCRIPTION "A particle-effects engine for SIMD and t
 option(MOTE_GL "Build mote::gl, the renderer and the GPU back end" ON)
 option(MOTE_PROGRAM "Build the mote program, which needs MOTE_GL" ${PROJECT_IS_TOP_LEVEL})
 option(MOTE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(MOTE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MOTE_BENCHMARKS "Build the benchmarks, which need the program" ${MOTE_PROGRAM})
 option(MOTE_INSTALL "Give cmake --install and CPack their rules" ${PROJECT_IS_TOP_LEVEL})
 option(MOTE_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 

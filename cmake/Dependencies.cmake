@@ -98,6 +98,7 @@ if(MOTE_PROGRAM OR MOTE_BENCHMARKS)
 endif()
 
 if(MOTE_PROGRAM)
+  mote_require_headers(nlohmann_json nlohmann/json.hpp nlohmann/json v3.11.3)
   mote_require_headers(cli11 CLI/CLI.hpp CLIUtils/CLI11 v2.4.2)
   mote_require_package(glfw3 glfw glfw/glfw 3.4 GLFW_BUILD_DOCS GLFW_BUILD_WAYLAND GLFW_INSTALL)
   mote_require_imgui()

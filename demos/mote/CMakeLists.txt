@@ -21,6 +21,13 @@ target_sources(mote_program PRIVATE random.cpp sampler.cpp plot/canvas.cpp plot/
 mote_embed(mote_program font ${MOTE_FONT})
 set_source_files_properties(plot/canvas.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
+target_sources(mote_program PRIVATE bench.cpp timing/gpu_clock.cpp timing/race.cpp timing/stream.cpp
+                                    timing/workload.cpp)
+mote_add_lane_sources(mote_program timing/stream_pass.cpp)
+file(GLOB workloads CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/workloads/*.toml)
+mote_embed(mote_program workloads ${workloads})
+target_link_libraries(mote_program PRIVATE headers::nlohmann_json)
+
 add_executable(mote main.cpp)
 mote_configure(mote)
 target_link_libraries(mote PRIVATE mote_program)

@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
 
         check_command(),
 
-        // bench_command(),
+        bench_command(),
 
         random_command(),
 

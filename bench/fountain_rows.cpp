@@ -1,0 +1,69 @@
+// The fountain, a crowd of them and a burst, in nanoseconds a particle.
+
+#include "groups.hpp"
+#include "osg_particle.hpp"
+#include "scenes.hpp"
+#include "support/allocation_counter.hpp"
+#include "timing/stream.hpp"
+
+namespace mote::bench {
+namespace {
+
+using program::stream;
+
+void add_rival(Board& board, const std::string& name, const Runner& subject,
+               const std::optional<Runner>& osg) {
+    if (osg) board.compare(name, subject, "osgParticle", *osg, Target::speed_up());
+}
+
+void add_memory(Board& board, const std::string& name, Workload& workload) {
+    const WorldStatus status = workload.world().status();
+    const double bytes = static_cast<double>(status.bytes) / static_cast<double>(status.slots);
+    board.add({name + " memory, a slot", bytes, "the limit", 48, Target::at_most(1), "bytes"});
+
+    const std::uint64_t before = test::allocations();
+    for (int step = 0; step < 100; ++step) workload.step();
+    const auto allocations = static_cast<double>(test::allocations() - before);
+    board.add({name + " allocations, 100 steps", allocations, "steps", 100, Target::at_most(0), ""});
+}
+
+void add_burst(Board& board) {
+    constexpr std::uint32_t births = 1'000'000;
+    World world;
+    const Instance instance = world.play(fountain(0), {.keep = true});
+    const Runner burst = [&] {
+        need(world.restart(instance));
+        need(world.step(0));
+        need(world.burst(instance, 0, births));
+        const double seconds = seconds_for([&] { need(world.step(1.0 / 60)); });
+        return Lap{seconds, static_cast<double>(world.status().live)};
+    };
+    board.compare("burst of 1M, a birth", burst, "stream at 100k", stream(100'000), Target::at_most(8));
+    add_rival(board, "burst of 1M, a birth", burst, osg_burst(births));
+}
+
+}  // namespace
+
+void fountain_rows(Board& board) {
+    for (const std::size_t particles : {10'000, 100'000, 1'000'000, 10'000'000}) {
+        Workload one = workload(fountain(static_cast<double>(particles)));
+        const std::string size = short_count(static_cast<double>(particles));
+        const auto times = race({steps(one), frames(one), stream(particles)}, 2);
+        board.add({"fountain step, " + size, times[0], "stream", times[2],
+                   Target::at_most(particles < 1'000'000 ? 1.4 : 1.1)});
+        board.add({"fountain frame, " + size, times[1], "stream", times[2], Target::at_most(2.5)});
+        if (particles == 100'000) {
+            add_rival(board, "fountain step, " + size, steps(one),
+                      osg_fountains(static_cast<double>(particles), 1));
+            add_memory(board, "fountain", one);
+        }
+    }
+
+    Workload crowd = workload(fountain(crowd_particles), crowd_instances);
+    board.compare("crowd step", steps(crowd), "stream at 100k", stream(100'000), Target::at_most(3));
+    add_rival(board, "crowd step", steps(crowd), osg_fountains(crowd_particles, crowd_instances));
+    add_memory(board, "crowd", crowd);
+    add_burst(board);
+}
+
+}  // namespace mote::bench

@@ -1,0 +1,44 @@
+#pragma once
+
+// The standard workloads, at any size.
+
+#include <memory>
+#include <stdexcept>
+#include <string_view>
+
+#include "timing/workload.hpp"
+
+namespace mote::bench {
+
+using program::Workload;
+
+/// A benchmark cannot go on without it.
+template <class T>
+T need(Result<T> result) {
+    if (!result) throw std::runtime_error(result.error().message);
+    if constexpr (!std::is_void_v<T>) return *std::move(result);
+}
+
+std::string_view fountain_text();
+
+/// Each settles at so many live particles.
+Effect fountain(double particles);
+Effect storm(double particles);
+
+constexpr std::uint32_t crowd_instances = 2000;
+constexpr double crowd_particles = 50;
+
+Workload workload(const Effect& effect, std::uint32_t instances = 1, WorldOptions options = {});
+
+inline program::Runner steps(Workload& workload) {
+    return [&workload] { return workload.step(); };
+}
+
+inline program::Runner frames(Workload& workload) {
+    return [&workload] { return workload.frame(); };
+}
+
+/// "10k", "1M".
+std::string short_count(double count);
+
+}  // namespace mote::bench

@@ -1,0 +1,48 @@
+// The depth sort, on the keys of a real fountain, in nanoseconds a particle.
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "cpu/radix_sort.hpp"
+#include "groups.hpp"
+#include "kernels/instance_data.hpp"
+#include "scenes.hpp"
+
+namespace mote::bench {
+
+void sort_rows(Board& board) {
+    for (const double population : {1e5, 1e6}) {
+        World world;
+        const Instance instance = world.play(fountain(population));
+        need(world.step(4));
+        std::vector<Particle> particles = need(world.particles(instance));
+        std::ranges::shuffle(particles, std::mt19937());
+
+        const auto count = static_cast<std::uint32_t>(particles.size());
+        std::vector<std::uint32_t> depths, ids, zeros(count);
+        for (const Particle& particle : particles) {
+            depths.push_back(kernels::ordered_word(0.9f * particle.position.z +
+                                                   0.3f * (particle.position.x + particle.position.y)));
+            ids.push_back(static_cast<std::uint32_t>(particle.id));
+        }
+        const std::array<const std::uint32_t*, kernels::key_words> words{depths.data(), zeros.data(),
+                                                                         zeros.data(), ids.data()};
+        cpu::RadixSort sorter;
+        const Runner radix = [&] {
+            return Lap{seconds_for([&] { sorter.sort(words, count); }), 1.0 * count};
+        };
+
+        // It has the easier job: its ties are broken by the index that shares a word with the depth.
+        std::vector<std::uint64_t> items(count);
+        const Runner standard = [&] {
+            for (std::uint32_t index = 0; index < count; ++index)
+                items[index] = std::uint64_t{depths[index]} << 32U | index;
+            return Lap{seconds_for([&] { std::sort(items.begin(), items.end()); }), 1.0 * count};
+        };
+        board.compare("depth sort, " + short_count(population), radix, "std::sort", standard,
+                      Target::speed_up(6));
+    }
+}
+
+}  // namespace mote::bench

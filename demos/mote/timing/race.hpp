@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <vector>
+
+namespace mote::program {
+
+/// Some work that has been timed.
+struct Lap {
+    double seconds = 0;
+    double items = 0;  ///< Particles, births, values: whatever the time is to be divided by.
+
+    Lap& operator+=(const Lap& other) { return *this = {seconds + other.seconds, items + other.items}; }
+    double nanoseconds_each() const { return items > 0 ? seconds * 1e9 / items : 0; }
+};
+
+/// Does its work once. It times itself, and so can leave out its own set-up.
+using Runner = std::function<Lap()>;
+
+template <class Work>
+double seconds_for(Work work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Lets the runners take turns for about `seconds`, so that all meet the same clock speeds and neighbours.
+/// A turn is one lap to warm the caches, and then at least `laps` that count. Returns each runner's
+/// nanoseconds an item in its best turn.
+std::vector<double> race(const std::vector<Runner>& runners, double seconds = 1, int laps = 2);
+
+}  // namespace mote::program
