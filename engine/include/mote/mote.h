@@ -7,6 +7,7 @@
 
 #include <mote/c/base.h>
 #include <mote/c/effect.h>
+#include <mote/c/gl.h>
 #include <mote/c/instance_data.h>
 #include <mote/c/random.h>
 #include <mote/c/world.h>

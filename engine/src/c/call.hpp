@@ -59,6 +59,12 @@ Result<> then(Result<T> result, Use use) {
     }
 }
 
+/// Puts the value of `result` in a new C object.
+template <class Object, class T>
+Result<> hand_over(Result<T> result, Object** object) {
+    return then(std::move(result), [&](T value) { *object = new Object{std::move(value)}; });
+}
+
 /// The C++ enumerator of the same number, from 0 to `last`.
 template <class Enum>
 Result<Enum> to_enum(std::int32_t value, Enum last, const char* type) {

@@ -32,7 +32,7 @@ mote_result load_with(const mote_files* files, Needed source, mote_effect** effe
         LoadOptions options;
         if (files != nullptr)
             options.read_file = [files](const std::string& path) { return read_from(*files, path); };
-        return then(load(options), [&](Effect loaded) { *effect = new mote_effect{std::move(loaded)}; });
+        return hand_over(load(options), effect);
     });
 }
 

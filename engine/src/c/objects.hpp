@@ -6,7 +6,8 @@
 #include <memory_resource>
 #include <vector>
 
-#include <mote/c/instance_data.h>
+#include <mote/c/gl.h>
+#include <mote/gpu.hpp>
 #include <mote/world.hpp>
 
 #include "c/call.hpp"
@@ -24,6 +25,8 @@ struct mote_world {
     std::vector<mote_particle> particles{};
     std::vector<mote_batch> batches{};
     std::vector<mote::Batch> extracted{};
+    std::vector<mote_gpu_batch> gpu_batches{};
+    std::vector<mote::GpuBatch> extracted_on_gpu{};
     std::vector<mote::Emission> emissions{};
 };
 

@@ -46,12 +46,6 @@ mote_result draw_each(mote_random* random, Value* values, std::size_t count, mot
     });
 }
 
-/// Puts the value of `result` in a new C object.
-template <class Object, class T>
-Result<> hand_over(Result<T> result, Object** object) {
-    return then(std::move(result), [&](T value) { *object = new Object{std::move(value)}; });
-}
-
 Result<Algorithm> to_algorithm(mote_algorithm algorithm) {
     return to_enum(algorithm, Algorithm::lcg87103, "mote_algorithm");
 }
