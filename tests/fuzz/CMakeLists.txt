@@ -1,17 +1,15 @@
-#   cmake --preset fuzz && cmake --build build-fuzz --target effect_fuzzer seed_fuzzer
-#   mkdir -p build-fuzz/corpus && cp demos/effects/*.toml tests/effect/*.toml build-fuzz/corpus
-#   build-fuzz/bin/effect_fuzzer build-fuzz/corpus -max_total_time=600 -malloc_limit_mb=1024
-#   build-fuzz/bin/seed_fuzzer -dict=tests/fuzz/seed.dict -max_total_time=60
-option(MOTE_FUZZ "Link the libFuzzer targets; the fuzz preset has the flags that they need" OFF)
+# "./dev prove fuzz" runs these under libFuzzer. Any other build only compiles them.
+option(MOTE_FUZZ "Link the fuzzers with libFuzzer" OFF)
 
-foreach(name effect seed)
+file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM fuzzer)
   if(MOTE_FUZZ)
-    add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
-    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
-  else() # Still compiled, so that it keeps up with the API.
-    add_library(${name}_fuzzer OBJECT ${name}_fuzzer.cpp)
+    add_executable(${fuzzer} ${source})
+    target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${fuzzer} OBJECT ${source})
   endif()
-  mote_configure(${name}_fuzzer)
+  mote_configure(${fuzzer})
+  target_link_libraries(${fuzzer} PRIVATE mote::core)
 endforeach()
-target_link_libraries(effect_fuzzer PRIVATE mote_core)
-target_link_libraries(seed_fuzzer PRIVATE mote_random)
