@@ -248,6 +248,7 @@ TEST_P(Guest, ALostContextIsAbandonedAndAllIsRebuilt) {
     gl().BindBuffer(GL_ARRAY_BUFFER, buffer);
 
     renderer->abandon();
+    if (runs_on_gpu(*world)) abandon_gpu(*world);
     EXPECT_FALSE(renderer->draw(*world, pixel_view()));
     renderer.reset();
     world.reset();

@@ -135,6 +135,7 @@ void Studio::TearDown() {
 
 void Studio::reset() {
     WorldOptions options;
+    if (GetParam() == Simulation::gpu) options.backend = take(make_gpu_backend(HeadlessContext::loader()));
     // take(make_gpu_backend(HeadlessContext::loader()));
     world = take(World::create(options));
 }

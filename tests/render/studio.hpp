@@ -108,10 +108,10 @@ protected:
 
 }  // namespace mote::test
 
-#define ON_BOTH_BACK_ENDS(suite)                                                                    \
-    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(test::Simulation::cpu), [](const auto& run) { \
-        return run.param == test::Simulation::cpu ? "cpu" : "gpu";                                  \
-    })
+#define ON_BOTH_BACK_ENDS(suite)                                                \
+    INSTANTIATE_TEST_SUITE_P(                                                   \
+        , suite, testing::Values(test::Simulation::cpu, test::Simulation::gpu), \
+        [](const auto& run) { return run.param == test::Simulation::cpu ? "cpu" : "gpu"; })
 
 namespace glm {
 

@@ -173,8 +173,9 @@ Result<> Renderer::prepare(const Effect& effect) {
 }
 
 Result<> Renderer::draw(const World& world, const DrawOptions& options) {
-    Result<> drawn =
-        state_->draw(options, [&](const render::Pass& pass) { return state_->draw_from_cpu(world, pass); });
+    Result<> drawn = state_->draw(options, [&](const render::Pass& pass) {
+        return runs_on_gpu(world) ? state_->draw_from_gpu(world, pass) : state_->draw_from_cpu(world, pass);
+    });
     state_->batches.clear();
     state_->gpu_batches.clear();
     return drawn;
