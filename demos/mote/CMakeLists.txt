@@ -7,15 +7,14 @@ target_link_libraries(mote_program PUBLIC mote_headless fmt::fmt PRIVATE headers
 target_sources(mote_program PRIVATE command.cpp command_line.cpp effect_argument.cpp output.cpp
                                     world_arguments.cpp)
 file(GLOB effects CONFIGURE_DEPENDS ../effects/*.toml)
-if(NOT effects)
-  set(effects main.cpp)
-endif()
 mote_embed(mote_program effects ${effects})
 # Nothing in it is hot, and optimising CLI11 takes twice as long.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 
+add_subdirectory(stage)
+
 # The commands
-target_sources(mote_program PRIVATE check.cpp dump.cpp info.cpp)
+target_sources(mote_program PRIVATE check.cpp dump.cpp info.cpp render.cpp)
 
 target_sources(mote_program PRIVATE random.cpp sampler.cpp plot/canvas.cpp plot/histogram.cpp)
 mote_embed(mote_program font ${MOTE_FONT})

@@ -7,7 +7,7 @@ int main(int argc, char** argv) {
     const std::array commands{
         // play_command(),
 
-        // render_command(),
+        render_command(),
 
         dump_command(),
 

@@ -1,0 +1,27 @@
+#pragma once
+
+// What an effect's Scene asks for: where the camera stands, and how the instance moves.
+
+#include <mote/world.hpp>
+
+#include "stage/camera.hpp"
+
+namespace mote::program {
+
+struct Shot {
+    OrbitCamera camera;
+    float floor = 0;   ///< The height of the ground.
+    float extent = 5;  ///< The camera's first distance, which sets the scale of the ground's looks.
+};
+
+/// The scene's own camera. Without one, it plays a sample of the effect for up to twice `time` (the scene's
+/// own when left out) and frames that in a picture of this aspect.
+Shot frame_effect(const Effect& effect, float aspect, std::optional<double> time = {});
+
+/// Where the scene's orbit has the instance at `time`.
+Transform scene_transform(const Scene& scene, double time);
+
+/// Steps the world from one time to a later one, and flies the instance along the scene's orbit.
+Result<> advance(World& world, Instance instance, const Scene& scene, double from, double to);
+
+}  // namespace mote::program
