@@ -9,6 +9,7 @@ namespace mote::bench {
 void fountain_rows(Board& board);
 void storm_rows(Board& board);
 void sort_rows(Board& board);
+void random_rows(Board& board);
 void gpu_rows(Board& board);
 void module_rows(Board& board);
 void lifecycle_rows(Board& board);

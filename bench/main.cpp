@@ -29,6 +29,7 @@ constexpr Group groups[] = {
     {"fountain", fountain_rows},
     {"storm", storm_rows},
     {"sort", sort_rows},
+    {"random", random_rows},
     {"gpu", gpu_rows},
     {"modules", module_rows},
     {"lifecycle", lifecycle_rows},

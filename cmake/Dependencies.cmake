@@ -114,5 +114,6 @@ endif()
 
 if(MOTE_TESTS)
   mote_require_package(GTest GTest::gmock google/googletest v1.15.2 INSTALL_GTEST)
+  mote_require_headers(random123 Random123/philox.h DEShawResearch/random123 v1.14.0)
   mote_require_package(rapidcheck rapidcheck emil-e/rapidcheck ff6af6fc683159deb51c543b065eba14dfcf329b)
 endif()

@@ -1,3 +1,2 @@
-mote_require_headers(random123 Random123/philox.h DEShawResearch/random123 v1.14.0)
 mote_add_tests(random SOURCES choice_test.cpp distribution_test.cpp generator_test.cpp seed_test.cpp
                               uniform_test.cpp LIBRARIES mote::random headers::random123)
