@@ -30,6 +30,7 @@ constexpr Group groups[] = {
     {"storm", storm_rows},
     {"sort", sort_rows},
     {"random", random_rows},
+    {"interface", interface_rows},
     {"gpu", gpu_rows},
     {"modules", module_rows},
     {"lifecycle", lifecycle_rows},

@@ -22,7 +22,7 @@ void main() {
     float angle = gl_InstanceID * 6.2832 / 9;
     position = gl_InstanceID == 0 ? corner * vec3(90, -1, 90)
              : gl_InstanceID == 1 ? corner * vec3(1, 0.25, 1)
-             : corner * vec3(0.4, 1.9 + 0.4 * sin(angle * 4), 0.7) + vec3(3, 0, 0);
+             : corner * vec3(0.4, 1.4 + 0.25 * sin(angle * 4), 0.7) + vec3(3, 0, 0);
     position.xz *= mat2(cos(angle), sin(angle), -sin(angle), cos(angle));
     gl_Position = camera * vec4(position, 1);
 })";
@@ -31,12 +31,15 @@ constexpr const char* fragment_shader = R"(#version 330
 uniform vec3 wisp;
 in vec3 position;
 out vec4 color;
-float light_from(vec3 lamp) {
-    vec3 normal = normalize(cross(dFdx(position), dFdy(position))), way = lamp - position;
+float light_from(vec3 lamp, vec3 normal) {
+    vec3 way = lamp - position;
     return max(dot(normal, normalize(way)), 0) / (1 + dot(way, way));
 }
 void main() {
-    vec3 light = vec3(1.1, 0.36, 0.08) * light_from(vec3(0, 0.9, 0)) + vec3(0.03, 0.2, 0.4) * light_from(wisp);
+    vec3 normal = normalize(cross(dFdx(position), dFdy(position)));
+    vec3 light = vec3(1.1, 0.36, 0.08) * light_from(vec3(0, 0.9, 0), normal) +
+                 vec3(0.03, 0.2, 0.4) * light_from(wisp, normal) +
+                 vec3(0.5, 0.8, 1.6) * light_from(vec3(-4, 6, 6), normal) * min(position.y + 0.1, 1);
     color = vec4(pow(light + vec3(0.002, 0.003, 0.007), vec3(1 / 2.2)), 1);
 })";
 
@@ -67,7 +70,7 @@ bool run(GLFWwindow* window, long frames) {
 
     const auto wisp_at = [](float t) {
         const float radius = 3 + 0.9f * std::cos(t * 4.5f);
-        return glm::vec3(radius * std::cos(t), 1.1f + 0.4f * std::sin(t * 1.7f), radius * std::sin(t));
+        return glm::vec3(radius * std::cos(t), 0.9f + 0.4f * std::sin(t * 1.7f), radius * std::sin(t));
     };
     mote::World world;
     world.play(*fire, {.transform = glm::vec3(0, 0.3f, 0)});
@@ -94,8 +97,8 @@ bool run(GLFWwindow* window, long frames) {
         glm::ivec2 size;
         glfwGetFramebufferSize(window, &size.x, &size.y);
         const glm::vec2 extent = glm::max(size, 1);
-        const glm::vec3 eye(9 * std::sin(t * 0.05f), 3.4f, 9 * std::cos(t * 0.05f));
-        const glm::mat4 view = glm::lookAt(eye, {0, 0.8f, 0}, {0, 1, 0});
+        const glm::vec3 eye(9 * std::sin(t * 0.05f), 4.6f, 9 * std::cos(t * 0.05f));
+        const glm::mat4 view = glm::lookAt(eye, {0, 0.5f, 0}, {0, 1, 0});
         const glm::mat4 projection = glm::perspective(0.6f, extent.x / extent.y, 0.1f, 100.0f);
         const glm::mat4 camera = projection * view;
 
