@@ -48,7 +48,7 @@ void add_option(CLI::App& app, const Option& option) {
     };
     CLI::Option* added = app.add_option(option.name, read_all, option.help);
     added->type_name(option.value)->required(option.required);
-    if (option.repeated) added->expected(-1)->allow_extra_args();
+    if (option.repeated) added->expected(1, -1)->allow_extra_args()->take_all();
     if (added->nonpositional() && option.value.empty()) added->expected(0)->disable_flag_override();
 }
 
