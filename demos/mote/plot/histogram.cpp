@@ -86,7 +86,7 @@ private:
         canvas_.rectangle({left, bottom}, {right, bottom + 1}, axis);
         const double span = histogram_.high - histogram_.low;
         // A narrow range far from zero needs long labels, and so has room for fewer.
-        const bool long_labels = std::abs(histogram_.low) > 1000 * span || span > 1e6 || span < 1e-3;
+        const bool long_labels = std::abs(histogram_.low) > 50 * span || span > 1e6 || span < 1e-3;
         Ticks(span, long_labels ? 5 : 10)
             .each(histogram_.low, histogram_.high, [&](double value, const std::string& label) {
                 const auto x =

@@ -52,9 +52,8 @@ void Generator::convert_words(std::span<Value> values, Convert convert) {
             rest = rest.subspan(count);
         }
     };
-    if (values.empty() || values.size() > buffered_until_ - position_)
-        return take_and_refill(*this, values, take);
-    take(values);
+    const bool is_buffered = !values.empty() && values.size() <= buffered_until_ - position_;
+    is_buffered ? take(values) : take_and_refill(*this, values, take);
 }
 
 template <class Convert>
