@@ -77,19 +77,19 @@ Sprite smoke(vec2 point, float pixel, float frame) {
 #if defined(FORM_STRIP)
     point.x *= 8.0;
 #endif
-    vec4 large = texture(u_texture, point * 0.24 + frame * vec2(0.0131, -0.0077));
-    vec2 swirl = (large.w - 0.5) * vec2(0.10, -0.08);
-    vec4 small = texture(u_texture, point * 0.43 + swirl + frame * vec2(-0.0113, -0.0171) + 0.37);
+    vec4 large = texture(u_texture, point * 0.165 + frame * vec2(0.0131, -0.0077));
+    vec2 swirl = (large.w - 0.5) * vec2(0.16, -0.13);
+    vec4 small = texture(u_texture, point * 0.3 + swirl + frame * vec2(-0.0113, -0.0171) + 0.37);
 
     float r2 = dot(p, p);
-    float billows = 0.68 * large.x + 0.32 * small.x;
-    float thickness = max(billows * 1.25 + 0.28 - 1.3 * r2, 0.0);
-    float wisps = mix(0.55 + 0.9 * small.w, 1.0, min(thickness, 1.0));
-    float alpha = (1.0 - exp(-3.2 * thickness * thickness * wisps)) * fade_out(0.7, 1.0, r2);
+    float billows = 0.7 * large.x + 0.3 * small.x;
+    float thickness = max(billows * 1.05 + 0.42 - 1.25 * r2, 0.0);
+    float wisps = mix(max(3.0 * small.w - 0.6, 0.0), 1.0, min(thickness, 1.0));
+    float alpha = (1.0 - exp(-2.8 * thickness * thickness * wisps)) * fade_out(0.7, 1.0, r2);
 
-    vec2 slope = 0.68 * large.yz + 0.42 * small.yz;
+    vec2 slope = 0.62 * large.yz + 0.24 * small.yz;
     vec3 normal = normalize(vec3(p * 1.1 - slope, 0.75));
-    return Sprite(alpha, mix(1.7, 0.55, billows), normal, 0.45 + billows);
+    return Sprite(alpha, mix(1.9, 0.45, billows), normal, 0.4 + 1.1 * billows);
 }
 
 // A teardrop that noise bends and tears into tongues, the more the higher, as it rises with the frame.
@@ -106,14 +106,16 @@ Sprite flame(vec2 point, float pixel, float frame) {
     float tongues = texture(u_texture, q * vec2(0.42, 0.15) + frame * vec2(-0.0029, -0.033) + 0.5).w - 0.5;
 
     float across = (p.x + sway * height * 1.3) / mix(0.72, 0.36, height);
-    float up = p.y < -0.45 ? (p.y + 0.45) / 0.55 : (p.y + 0.45) / 1.3;
-    float heat = 1.0 - length(vec2(across, up)) + tongues * (0.25 + 1.5 * height);
+    float up = p.y < -0.45 ? (p.y + 0.45) / 0.5 : (p.y + 0.45) / 1.3;
+    float heat = 1.0 - length(vec2(across, up)) + tongues * (0.45 + 2.0 * height) - 0.08 * height;
     heat = max(heat, 0.0) * fade_out(0.8, 1.0, abs(point.x * p.x)) * fade_out(0.75, 1.0, abs(p.y));
 
     // A flame's skin is sharp at its tips and soft at its root.
     float skin = smoothstep(0.0, mix(0.7, 0.1, smoothstep(0.1, 0.6, height)) + pixel, heat);
-    Sprite sprite = ball(round_point(point), skin * min(0.35 + 0.75 * heat, 1.0));
-    sprite.saturation = mix(1.55, 0.7, min(heat, 1.0));
+    // Burning gas is a thin sheet, which is brightest where we look along it.
+    float folds = exp(-9.0 * abs(tongues + 0.6 * sway)) * height + 0.5 * exp(-7.0 * heat) * height;
+    Sprite sprite = ball(round_point(point), skin * min(0.14 + 0.7 * heat + 0.6 * folds, 1.0));
+    sprite.saturation = mix(1.5, 0.7, min(heat + 0.5 * folds, 1.0));
     return sprite;
 }
 
@@ -121,8 +123,8 @@ Sprite flame(vec2 point, float pixel, float frame) {
 Sprite ring(vec2 point, float pixel, float frame) {
     vec2 p = round_point(point);
     float r = length(p);
-    float wake = 0.3 * exp(min(r - 0.88, 0.0) * 11.0) * fade_out(0.88 - pixel, 0.9 + pixel, r);
-    return ball(p, min(0.85 * line(r - 0.88, 0.03, pixel) + wake, 1.0) * fade_out(0.96, 1.0 + pixel, r));
+    float wake = 0.32 * exp(min(r - 0.9, 0.0) * 16.0) * fade_out(0.9 - pixel, 0.91 + pixel, r);
+    return ball(p, min(0.85 * line(r - 0.9, 0.014, pixel) + wake, 1.0) * fade_out(0.96, 1.0 + pixel, r));
 }
 
 float distance_to_twig(vec2 p, vec2 root, vec2 direction, float reach) {
@@ -139,14 +141,16 @@ Sprite flake(vec2 point, float pixel, float frame) {
     vec2 q = r * vec2(cos(angle), sin(angle));  // Half of one arm, along x.
 
     vec4 odds = fract(floor(frame) * vec4(0.618034, 0.754878, 0.569840, 0.414214) + 0.5);
-    float nearest = distance_to_twig(q, vec2(0.0), vec2(1.0, 0.0), 0.86);
+    float nearest = distance_to_twig(q, vec2(0.0), vec2(1.0, 0.0), 0.9);
     nearest = min(nearest, distance_to_twig(q, vec2(0.26, 0.0), twig, 0.08 + 0.2 * odds.x));
     nearest = min(nearest, distance_to_twig(q, vec2(0.46, 0.0), twig, 0.12 + 0.2 * odds.y));
     nearest = min(nearest, distance_to_twig(q, vec2(0.67, 0.0), twig, 0.06 + 0.13 * odds.z));
     float plate = fade_out(-pixel, 0.02 + pixel, dot(q, twig.yx) - 0.1 - 0.2 * odds.w);
-    float crystal = max(line(nearest, 0.045, pixel), 0.5 * plate);
+    float width = 0.05 - 0.028 * r;
+    float ice = clamp((width - nearest) / pixel + 0.5, 0.0, min(2.0 * width / pixel, 1.0));
+    float crystal = max(ice * (1.0 - 6.0 * min(nearest, width)), 0.35 * plate) + 0.1 * window(r * r);
     // From afar, the twigs merge into a soft dot.
-    return ball(p, mix(crystal, 0.85 * window(r * r), smoothstep(0.1, 0.3, pixel)));
+    return ball(p, mix(min(crystal, 1.0), 0.8 * window(r * r), smoothstep(0.1, 0.3, pixel)));
 }
 
 Sprite disc(vec2 point, float pixel, float frame) {

@@ -53,10 +53,10 @@ vec3 ground(vec3 point, vec3 ray, float pixel) {
     overhead *= 1.0 - smoothstep(0.3, 1.0, length(place));
     vec3 color = (u_ground_color * (1.0 - 0.7 * overhead.a) + 0.2 * u_glow * overhead.rgb) * shade;
 
-    vec2 ripple = vec2(0.002, 0.014) * grit;
+    vec2 ripple = vec2(0.001, 0.008) * grit;
     vec4 mirror = u_gloss > 0.0 ? textureLod(u_mirror, vec2(v_uv.x, 1.0 - v_uv.y) + ripple, 0.0) : vec4(0.0);
     float fresnel = mix(0.2, 1.0, pow(1.0 - abs(ray.y), 4.0));
-    return mix(color, sky(ray.y) * (1.0 - mirror.a) + mirror.rgb, min(u_gloss * fresnel * (1.0 - 0.5 * patches), 1.0));
+    return mix(color, sky(ray.y) * (1.0 - mirror.a) + mirror.rgb, min(u_gloss * fresnel * (1.0 - 0.25 * patches), 1.0));
 }
 
 void main() {

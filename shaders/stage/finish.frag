@@ -14,12 +14,12 @@ float peak(vec3 c) {
     return max(c.r, max(c.g, c.b));
 }
 
-// Leaves colours up to 0.5 as they are, and brings the rest in on a long shoulder. What is far too bright
+// Leaves colours up to 0.55 as they are, and brings the rest in on a long shoulder. What is far too bright
 // spills into the other channels, as on film, so that a hot core turns white.
 vec3 tone_map(vec3 c) {
-    c += 0.045 * max(peak(c) - 1.0, 0.0);
-    vec3 over = max(c - 0.5, 0.0);
-    return min(min(c, 0.5) + over / (1.0 + over / 0.58), 1.0);
+    c += 0.055 * max(peak(c) - 1.0, 0.0);
+    vec3 over = max(c - 0.55, 0.0) / 0.47;
+    return min(min(c, 0.55) + 0.47 * over * pow(1.0 + over * sqrt(over), vec3(-2.0 / 3.0)), 1.0);
 }
 
 vec3 encode(vec3 c) {
