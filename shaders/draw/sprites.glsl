@@ -111,10 +111,10 @@ Sprite flame(vec2 point, float pixel, float frame) {
     heat = max(heat, 0.0) * fade_out(0.8, 1.0, abs(point.x * p.x)) * fade_out(0.75, 1.0, abs(p.y));
 
     // A flame's skin is sharp at its tips and soft at its root.
-    float skin = smoothstep(0.0, mix(0.7, 0.1, smoothstep(0.1, 0.6, height)) + pixel, heat);
+    float skin = smoothstep(0.0, mix(0.7, 0.16, smoothstep(0.1, 0.6, height)) + pixel, heat);
     // Burning gas is a thin sheet, which is brightest where we look along it.
     float folds = exp(-9.0 * abs(tongues + 0.6 * sway)) * height + 0.5 * exp(-7.0 * heat) * height;
-    Sprite sprite = ball(round_point(point), skin * min(0.14 + 0.7 * heat + 0.6 * folds, 1.0));
+    Sprite sprite = ball(round_point(point), skin * min(0.07 + 0.75 * heat + 0.65 * folds * folds + 0.15 * folds, 1.0));
     sprite.saturation = mix(1.5, 0.7, min(heat + 0.5 * folds, 1.0));
     return sprite;
 }

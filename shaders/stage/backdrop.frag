@@ -14,6 +14,7 @@ uniform float u_grain;       // The width of the floor's largest patches.
 uniform float u_haze;        // The distance at which it has mostly faded into the horizon.
 uniform float u_gloss;
 uniform sampler2D u_mirror;  // Upside down.
+uniform sampler2D u_mirror_blurred;
 uniform float u_glow;
 uniform sampler2D u_overhead;  // The effect from below, blurred.
 uniform vec3 u_overhead_area;  // Its centre in x and z, and half its width.
@@ -52,9 +53,11 @@ vec3 ground(vec3 point, vec3 ray, float pixel) {
     vec4 overhead = u_glow > 0.0 ? textureLod(u_overhead, place * 0.5 + 0.5, 0.0) : vec4(0.0);
     overhead *= 1.0 - smoothstep(0.3, 1.0, length(place));
     vec3 color = (u_ground_color * (1.0 - 0.7 * overhead.a) + 0.2 * u_glow * overhead.rgb) * shade;
+    if (u_gloss == 0.0) return color;
 
-    vec2 ripple = vec2(0.001, 0.008) * grit;
-    vec4 mirror = u_gloss > 0.0 ? textureLod(u_mirror, vec2(v_uv.x, 1.0 - v_uv.y) + ripple, 0.0) : vec4(0.0);
+    // The duller the floor, the more blurred its reflection.
+    vec2 uv = vec2(v_uv.x, 1.0 - v_uv.y) + vec2(0.001, 0.008) * grit;
+    vec4 mirror = mix(textureLod(u_mirror_blurred, uv, 0.0), textureLod(u_mirror, uv, 0.0), 0.7 * u_gloss * u_gloss);
     float fresnel = mix(0.2, 1.0, pow(1.0 - abs(ray.y), 4.0));
     return mix(color, sky(ray.y) * (1.0 - mirror.a) + mirror.rgb, min(u_gloss * fresnel * (1.0 - 0.25 * patches), 1.0));
 }

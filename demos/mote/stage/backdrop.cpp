@@ -54,10 +54,10 @@ Result<> Backdrop::prepare(const Scene& scene, const Shot& shot, glm::ivec2 size
     if (!scene.ground || shot.camera.eye().y <= shot.floor + 1e-4f * shot.camera.distance) return {};
     if (scene.ground_gloss > 0) {
         const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
-        if (auto taken = take(mirror_, mirror_camera(shot, aspect), (size + 1) / 2, 0.35f); !taken)
+        if (auto taken = take(mirror_, mirror_camera(shot, aspect), (size + 1) / 2, 0.45f); !taken)
             return taken;
     }
-    return scene.ground_glow > 0 ? take(overhead_, overhead_camera(scene, shot), {256, 256}, 0.8f)
+    return scene.ground_glow > 0 ? take(overhead_, overhead_camera(scene, shot), {128, 128}, 0.8f)
                                  : Result<>();
 }
 
@@ -77,9 +77,10 @@ void Backdrop::draw(const Scene& scene, const Shot& shot, float aspect) {
     filter_.set("u_grain", extent / 8);
     filter_.set("u_haze", 4 * camera.distance);
     filter_.set("u_gloss", scene.ground_gloss);
-    filter_.set_texture("u_mirror", 0, mirror_.blurred);
+    filter_.set_texture("u_mirror", 0, mirror_.sharp.color());
+    filter_.set_texture("u_mirror_blurred", 1, mirror_.blurred);
     filter_.set("u_glow", scene.ground_glow);
-    filter_.set_texture("u_overhead", 1, overhead_.blurred);
+    filter_.set_texture("u_overhead", 2, overhead_.blurred);
     filter_.set("u_overhead_area", glm::vec3(scene.target.x, scene.target.z, extent));
 
     gl_.Enable(GL_DEPTH_TEST);
