@@ -1,3 +1,4 @@
+#include <cstdio>
 #include <memory>
 
 #include "commands.hpp"
@@ -8,16 +9,21 @@ namespace mote::program {
 namespace {
 
 Result<> check(const std::vector<std::string>& effects) {
+    std::string passed;
     std::string mistakes;
     for (const std::string& argument : effects) {
         if (const auto effect = open_effect(argument)) {
-            print(argument + ": ok\n");
+            passed += argument + ": ok\n";
         } else {
             mistakes += (mistakes.empty() ? "" : "\n") + effect.error().message;
         }
     }
-    flush_output();
-    if (mistakes.empty()) return {};
+    if (mistakes.empty()) {
+        print(passed);
+        return {};
+    }
+    // Unchecked, so that a closed pipe cannot end the command as a success.
+    std::fputs(passed.c_str(), stdout);
     return Error{mistakes};
 }
 

@@ -13,6 +13,7 @@ namespace {
 enum ExitStatus { success = 0, failure = 1, bad_usage = 2 };
 
 int complain(const std::string& message, ExitStatus status) {
+    std::fflush(stdout);  // Keeps the order when both go to one file.
     std::fprintf(stderr, "%s\n", message.c_str());
     return status;
 }
@@ -101,7 +102,7 @@ int run_command_line(std::span<const Command> commands, int argc, const char* co
     std::signal(SIGXFSZ, SIG_IGN);
     try {
         const int status = parse_and_run(commands, argc, argv);
-        flush_output();
+        if (status == success) flush_output();
         return status;
     } catch (const std::system_error& error) {
         // A reader that has seen enough, such as `head`, is no failure.
