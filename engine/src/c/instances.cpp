@@ -9,8 +9,11 @@ using namespace mote::c;
 
 namespace {
 
-Transform to_transform(const mote_transform& t) {
-    return {to_cpp(t.position), {t.rotation.w, t.rotation.x, t.rotation.y, t.rotation.z}, t.scale};
+/// Volatile keeps it to one load a float. The caller has just stored them so, and a wider load would stall.
+Transform to_transform(const volatile mote_transform& t) {
+    return {{t.position.x, t.position.y, t.position.z},
+            {t.rotation.w, t.rotation.x, t.rotation.y, t.rotation.z},
+            t.scale};
 }
 
 mote_particle convert(const Particle& p) {
