@@ -27,16 +27,32 @@ uniform bool u_cross_fade;
 uniform bool u_texture_straight;  // Its colours are yet to be multiplied by alpha.
 uniform bool u_texture_encoded;
 uniform bool u_texture_bottom_up;
+// Below this level, the texture's own filter would mix in the colour of transparent texels.
+uniform float u_straight_levels;
+
+vec4 read_texel(vec2 uv, float level) {
+    vec4 texel = textureLod(u_texture, uv, level);
+    if (u_texture_encoded) texel.rgb = decode_srgb(texel.rgb);
+    if (u_texture_straight) texel.rgb *= texel.a;
+    return texel;
+}
+
+// Filters the four nearest texels after they have been multiplied by alpha.
+vec4 read_between_texels(vec2 uv) {
+    vec2 size = vec2(textureSize(u_texture, 0));
+    vec2 place = uv * size - 0.5, way = fract(place);
+    vec4 centres = (floor(place).xyxy + vec4(0.5, 0.5, 1.5, 1.5)) / size.xyxy;
+    return mix(mix(read_texel(centres.xy, 0.0), read_texel(centres.zy, 0.0), way.x),
+               mix(read_texel(centres.xw, 0.0), read_texel(centres.zw, 0.0), way.x), way.y);
+}
 
 vec4 read_frame(vec2 uv, float frame, float level) {
     float count = u_cells.x * u_cells.y;
     float index = floor(mod(frame + 0.5, count));
     float row = floor((index + 0.5) / u_cells.x);
     uv = (uv + vec2(index - row * u_cells.x, row)) / u_cells;
-    vec4 texel = textureLod(u_texture, u_texture_bottom_up ? vec2(uv.x, 1.0 - uv.y) : uv, level);
-    if (u_texture_encoded) texel.rgb = decode_srgb(texel.rgb);
-    if (u_texture_straight) texel.rgb *= texel.a;
-    return texel;
+    if (u_texture_bottom_up) uv.y = 1.0 - uv.y;
+    return level < u_straight_levels ? read_between_texels(uv) : read_texel(uv, level);
 }
 
 vec4 read_texture(vec2 point) {

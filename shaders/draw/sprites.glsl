@@ -114,7 +114,8 @@ Sprite flame(vec2 point, float pixel, float frame) {
     float skin = smoothstep(0.0, mix(0.7, 0.16, smoothstep(0.1, 0.6, height)) + pixel, heat);
     // Burning gas is a thin sheet, which is brightest where we look along it.
     float folds = exp(-9.0 * abs(tongues + 0.6 * sway)) * height + 0.5 * exp(-7.0 * heat) * height;
-    Sprite sprite = ball(round_point(point), skin * min(0.07 + 0.75 * heat + 0.65 * folds * folds + 0.15 * folds, 1.0));
+    float light = 0.07 + 0.75 * heat + (0.15 + 0.65 * folds) * folds;
+    Sprite sprite = ball(round_point(point), skin * min(light, 1.0));
     sprite.saturation = mix(1.5, 0.7, min(heat + 0.5 * folds, 1.0));
     return sprite;
 }

@@ -86,6 +86,24 @@ TEST_P(Textures, AHostsTextureIsReadAsItsFormatSays) {
     }
 }
 
+TEST_P(Textures, AHostsTextureLeavesNoHaloAndKeepsItsFilter) {
+    Emitter emitter = square(32);
+    emitter.host_texture = "atlas";
+    play(emitter);
+    constexpr std::uint8_t white_then_clear[] = {255, 255, 255, 255, 0, 0, 0, 0};
+    const gl::Texture texture(gl());
+    gl().BindTexture(GL_TEXTURE_2D, texture);
+    gl().TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, white_then_clear);
+    for (const auto& [filter, alpha] : {std::pair(GL_LINEAR, 15 / 32.0f), std::pair(GL_NEAREST, 0.0f)}) {
+        gl().BindTexture(GL_TEXTURE_2D, texture);
+        gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+        gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+        ASSERT_OK(renderer->set_texture("atlas", {texture}));
+        EXPECT_THAT(shoot(pixel_view(), white, {GL_RGBA8}).pixels, testing::Each(white));
+        EXPECT_NEAR(shoot().centre().a, alpha, 0.004f);
+    }
+}
+
 TEST_P(Textures, AMissingHostTextureIsNamed) {
     Emitter emitter = square(32);
     emitter.host_texture = "atlas";

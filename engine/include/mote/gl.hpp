@@ -37,7 +37,8 @@ struct DrawOptions {
 
     std::optional<Encoding> target;      ///< When left out, it follows the bound framebuffer's format.
     std::optional<glm::ivec2> viewport;  ///< Its size in pixels. When left out, it is queried.
-    bool depth_test = true;              ///< Against the framebuffer's depth, if it has any.
+    /// Against the framebuffer's depth, if it has any. Opaque meshes also write to it.
+    bool depth_test = true;
 
     /// For emitters that have `softness`: a copy of the scene's depth, as large as the framebuffer.
     std::uint32_t depth_texture = 0;
@@ -51,7 +52,7 @@ struct DrawOptions {
     ExtractOptions extraction() const { return {Camera{view, projection, reversed_z}, layers, cull}; }
 };
 
-/// A GL_TEXTURE_2D that the host owns. It is sampled with its own filters.
+/// A GL_TEXTURE_2D that the host owns. Its pixels may change; its format and filters are read when it is set.
 struct HostTexture {
     std::uint32_t texture = 0;
     std::optional<Encoding> encoding;  ///< When left out, it follows the texture's format.

@@ -41,6 +41,28 @@ constexpr std::array<std::pair<GLenum, GLint>, 5> default_unpacking{{{GL_UNPACK_
                                                                      {GL_UNPACK_SKIP_PIXELS, 0},
                                                                      {GL_UNPACK_SWAP_BYTES, GL_FALSE}}};
 
+Encoding encoding_of_bound_texture(const gl::Context& gl) {
+    const auto ask = [&](GLenum name) {
+        GLint value = 0;
+        gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, name, &value);
+        return value;
+    };
+    switch (const GLint format = ask(GL_TEXTURE_INTERNAL_FORMAT)) {
+    case GL_SRGB:
+    case GL_SRGB8:
+    case GL_SRGB_ALPHA:
+    case GL_SRGB8_ALPHA8:
+    case GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM:
+    case GL_COMPRESSED_SRGB8_ETC2:
+    case GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2:
+    case GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC: return Encoding::srgb;
+    default:
+        // The other compressed formats of EXT_texture_sRGB, S3TC among them, have consecutive numbers.
+        if (format >= GL_COMPRESSED_SRGB && format <= GL_COMPRESSED_SRGB + 7) return Encoding::srgb;
+        return ask(GL_TEXTURE_RED_TYPE) == GL_FLOAT ? Encoding::linear : Encoding::plain;
+    }
+}
+
 }  // namespace
 
 Encoding encoding_of_target(const gl::Context& gl) {
@@ -63,28 +85,25 @@ Encoding encoding_of_target(const gl::Context& gl) {
     return ask(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT ? Encoding::linear : Encoding::plain;
 }
 
-Encoding encoding_of_texture(const gl::Context& gl, GLuint texture) {
+TextureUse inspect_texture(const gl::Context& gl, const HostTexture& texture) {
     const SavedTexture saved(gl, sprite_unit, GL_TEXTURE_2D);
-    bind_texture(gl, sprite_unit, GL_TEXTURE_2D, texture, 0);
-    const auto ask = [&](GLenum name) {
+    bind_texture(gl, sprite_unit, GL_TEXTURE_2D, texture.texture, 0);
+    const auto filter = [&](GLenum name) {
         GLint value = 0;
-        gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, name, &value);
+        gl.GetTexParameteriv(GL_TEXTURE_2D, name, &value);
         return value;
     };
-    switch (const GLint format = ask(GL_TEXTURE_INTERNAL_FORMAT)) {
-    case GL_SRGB:
-    case GL_SRGB8:
-    case GL_SRGB_ALPHA:
-    case GL_SRGB8_ALPHA8:
-    case GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM:
-    case GL_COMPRESSED_SRGB8_ETC2:
-    case GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2:
-    case GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC: return Encoding::srgb;
-    default:
-        // The other compressed formats of EXT_texture_sRGB, S3TC among them, have consecutive numbers.
-        if (format >= GL_COMPRESSED_SRGB && format <= GL_COMPRESSED_SRGB + 7) return Encoding::srgb;
-        return ask(GL_TEXTURE_RED_TYPE) == GL_FLOAT ? Encoding::linear : Encoding::plain;
+    TextureUse use{
+        .texture = texture.texture,
+        .encoded = (texture.encoding ? *texture.encoding : encoding_of_bound_texture(gl)) == Encoding::plain,
+        .straight = !texture.premultiplied,
+        .bottom_up = texture.bottom_up,
+        .opaque = false};
+    if (use.straight && filter(GL_TEXTURE_MAG_FILTER) == GL_LINEAR) {
+        // Coarser levels, where it has any, were mixed by the host already.
+        use.straight_levels = filter(GL_TEXTURE_MIN_FILTER) == GL_LINEAR ? 32 : 1;
     }
+    return use;
 }
 
 void begin_drawing(const gl::Context& gl, const DrawOptions& options, Encoding target, bool mirrored) {

@@ -18,8 +18,20 @@ inline constexpr GLint depth_samples_unit = 2;
 
 /// The encoding that suits the format of the bound framebuffer's first draw buffer.
 Encoding encoding_of_target(const gl::Context& gl);
-/// The encoding that suits the format of a GL_TEXTURE_2D.
-Encoding encoding_of_texture(const gl::Context& gl, GLuint texture);
+
+/// A GL_TEXTURE_2D, and how to read it. The defaults are those of Mote's own.
+struct TextureUse {
+    GLuint texture = 0;
+    GLuint sampler = 0;
+    bool encoded = false;   ///< It holds sRGB values and OpenGL does not know.
+    bool straight = false;  ///< Its colours are yet to be multiplied by alpha.
+    /// Below this level of detail the shader does the filtering, so that transparent texels add no fringe.
+    float straight_levels = 0;
+    bool bottom_up = false;
+    bool opaque = true;
+};
+
+TextureUse inspect_texture(const gl::Context& gl, const HostTexture& texture);
 
 /// Sets all that stays the same from batch to batch.
 void begin_drawing(const gl::Context& gl, const DrawOptions& options, Encoding target, bool mirrored);

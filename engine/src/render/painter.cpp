@@ -5,8 +5,6 @@
 
 #include <glm/geometric.hpp>
 
-#include "render/draw_state.hpp"
-
 namespace mote::render {
 namespace {
 
@@ -61,12 +59,13 @@ void set_softness(gl::Uniforms& program, const Pass& pass, float softness) {
     program.set("u_distance_below", pass.view.distance_below);
 }
 
-void set_flipbook(gl::Uniforms& program, const Emitter& emitter, const HostTexture& texture) {
+void set_texture_use(gl::Uniforms& program, const Emitter& emitter, const TextureUse& texture) {
     const Flipbook& flipbook = emitter.flipbook;
     program.set("u_cells", glm::vec2(flipbook.columns, flipbook.rows));
     program.set("u_cross_fade", flipbook.blend && flipbook.columns * flipbook.rows > 1);
-    program.set("u_texture_straight", !texture.premultiplied && emitter.blend != Blend::premultiplied);
-    program.set("u_texture_encoded", texture.encoding == Encoding::plain);
+    program.set("u_texture_straight", texture.straight && emitter.blend != Blend::premultiplied);
+    program.set("u_straight_levels", texture.straight_levels);
+    program.set("u_texture_encoded", texture.encoded);
     program.set("u_texture_bottom_up", texture.bottom_up);
 }
 
@@ -95,7 +94,7 @@ Result<> Painter::prepare(const EffectSpec& effect) {
 
 void Painter::set_texture(std::string_view name, const HostTexture& texture) {
     if (texture.texture) {
-        host_textures_.insert_or_assign(std::string(name), texture);
+        host_textures_.insert_or_assign(std::string(name), inspect_texture(gl_, texture));
     } else {
         host_textures_.erase(std::string(name));
     }
@@ -115,14 +114,13 @@ Result<Painter::Material> Painter::load(const Emitter& emitter, Batch::Kind kind
     if (look.sprite == Sprite::smoke || look.sprite == Sprite::flame) {
         const auto noise = assets_.noise();
         if (!noise) return noise.error();
-        material.texture.texture = *noise;
-        material.sampler = repeating_;
+        material.texture = {*noise, repeating_};
     } else if (!look.sprite && emitter.host_texture.empty()) {
         const auto image = assets_.image(emitter.texture.data, emitter.blend == Blend::premultiplied);
         if (!image) return image.error();
-        material.texture.texture = (*image)->texture;
-        material.sampler = material.mesh ? repeating_ : clamping_;
-        material.opaque_texture = (*image)->opaque;
+        material.texture = {.texture = (*image)->texture,
+                            .sampler = material.mesh ? repeating_ : clamping_,
+                            .opaque = (*image)->opaque};
     }
     return material;
 }
@@ -183,7 +181,6 @@ Result<> Painter::paint(const Pass& pass, const Batch& batch, GLuint buffer,
                          "\"; give it to Renderer::set_texture before drawing"};
         }
         material->texture = found->second;
-        material->opaque_texture = false;
     }
     const GpuMesh* mesh = material->mesh;
 
@@ -197,14 +194,14 @@ Result<> Painter::paint(const Pass& pass, const Batch& batch, GLuint buffer,
     if (emitter.softness > 0) set_softness(program, pass, emitter.softness);
     if (mesh) program.set("u_mesh_width", mesh->width);
     if (material->texture.texture) {
-        set_flipbook(program, emitter, material->texture);
-        bind_texture(gl_, sprite_unit, GL_TEXTURE_2D, material->texture.texture, material->sampler);
+        set_texture_use(program, emitter, material->texture);
+        bind_texture(gl_, sprite_unit, GL_TEXTURE_2D, material->texture.texture, material->texture.sampler);
     }
 
     set_blend(gl_, emitter.blend);
     set_enabled(gl_, GL_CULL_FACE, mesh && mesh->closed);
     // Solid meshes cut into each other and hide their own folds, which no sorting can get right.
-    gl_.DepthMask(mesh && material->opaque_texture && is_opaque(emitter));
+    gl_.DepthMask(mesh && material->texture.opaque && is_opaque(emitter));
     bind_streams(batch, buffer, mesh);
 
     const GLenum mode = mesh ? GL_TRIANGLES : GL_TRIANGLE_STRIP;

@@ -8,6 +8,7 @@
 #include <mote/gl.hpp>
 
 #include "render/assets.hpp"
+#include "render/draw_state.hpp"
 #include "render/programs.hpp"
 #include "render/view.hpp"
 
@@ -28,7 +29,6 @@ public:
     /// See Assets::sweep.
     void sweep() { assets_.sweep(); }
     Result<> prepare(const EffectSpec& effect);
-    /// `texture.encoding` is filled in.
     void set_texture(std::string_view name, const HostTexture& texture);
 
     void begin(const Pass& pass);
@@ -42,9 +42,7 @@ private:
     struct Material {
         gl::Uniforms* program = nullptr;
         const GpuMesh* mesh = nullptr;
-        HostTexture texture{.encoding = Encoding::linear, .premultiplied = true};
-        GLuint sampler = 0;
-        bool opaque_texture = true;
+        TextureUse texture;
     };
 
     /// Compiles and uploads what is missing. It leaves a host's texture out.
@@ -54,7 +52,7 @@ private:
     const gl::Context& gl_;
     Programs programs_;
     Assets assets_;
-    std::map<std::string, HostTexture, std::less<>> host_textures_;
+    std::map<std::string, TextureUse, std::less<>> host_textures_;
     gl::VertexArray vertex_array_;
     gl::Sampler clamping_;
     gl::Sampler repeating_;

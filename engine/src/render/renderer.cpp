@@ -198,14 +198,10 @@ Result<> Renderer::draw(std::span<const std::byte> data, std::span<const Batch> 
 
 Result<> Renderer::set_texture(std::string_view name, const HostTexture& texture) {
     return state_->call([&]() -> Result<> {
-        HostTexture known = texture;
-        if (texture.texture != 0) {
-            if (!state_->gl->IsTexture(texture.texture)) {
-                return Error{"this context has no texture " + std::to_string(texture.texture)};
-            }
-            if (!known.encoding) known.encoding = render::encoding_of_texture(*state_->gl, texture.texture);
+        if (texture.texture != 0 && !state_->gl->IsTexture(texture.texture)) {
+            return Error{"this context has no texture " + std::to_string(texture.texture)};
         }
-        state_->painter.set_texture(name, known);
+        state_->painter.set_texture(name, texture);
         return {};
     });
 }
