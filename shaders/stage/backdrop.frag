@@ -57,9 +57,11 @@ vec3 ground(vec3 point, vec3 ray, float pixel) {
 
     // The duller the floor, the more blurred its reflection.
     vec2 uv = vec2(v_uv.x, 1.0 - v_uv.y) + vec2(0.001, 0.008) * grit;
-    vec4 mirror = mix(textureLod(u_mirror_blurred, uv, 0.0), textureLod(u_mirror, uv, 0.0), 0.7 * u_gloss * u_gloss);
+    float sharpness = 0.7 * u_gloss * u_gloss;
+    vec4 mirror = mix(textureLod(u_mirror_blurred, uv, 0.0), textureLod(u_mirror, uv, 0.0), sharpness);
     float fresnel = mix(0.2, 1.0, pow(1.0 - abs(ray.y), 4.0));
-    return mix(color, sky(ray.y) * (1.0 - mirror.a) + mirror.rgb, min(u_gloss * fresnel * (1.0 - 0.25 * patches), 1.0));
+    vec3 reflection = sky(ray.y) * (1.0 - mirror.a) + mirror.rgb;
+    return mix(color, reflection, min(u_gloss * fresnel * (1.0 - 0.25 * patches), 1.0));
 }
 
 void main() {
