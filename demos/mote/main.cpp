@@ -5,7 +5,7 @@
 int main(int argc, char** argv) {
     using namespace mote::program;
     const std::array commands{
-        // play_command(),
+        play_command(),
 
         render_command(),
 

@@ -70,7 +70,7 @@ std::size_t bytes_of(const Mesh& mesh) {
 class AssetLoader {
 public:
     AssetLoader(const std::string& effect_path, const LoadOptions& options, Mistakes& mistakes)
-        : folder_(from_utf8(effect_path).parent_path()), options_(options), mistakes_(mistakes) {}
+        : effect_path_(effect_path), options_(options), mistakes_(mistakes) {}
 
     void load(Emitter& emitter, const Path& path) {
         load(emitter.texture, images_, path / "texture");
@@ -133,9 +133,8 @@ private:
         return std::make_shared<const T>(*std::move(decoded));
     }
 
-    Result<std::string> read(std::string name) const {
-        std::ranges::replace(name, '\\', '/');  // An effect made on Windows loads everywhere.
-        std::filesystem::path file = folder_ / from_utf8(name);
+    Result<std::string> read(const std::string& name) const {
+        std::filesystem::path file = asset_path(effect_path_, name);
         std::error_code unknown;
         if (options_.read_file) {
             file = file.lexically_normal();                     // An archive has no "..".
@@ -167,7 +166,7 @@ private:
         }
     }
 
-    std::filesystem::path folder_;
+    const std::string& effect_path_;
     const LoadOptions& options_;
     Mistakes& mistakes_;
     Cache<Image> images_;
@@ -176,6 +175,11 @@ private:
 };
 
 }  // namespace
+
+std::filesystem::path asset_path(const std::string& effect_path, std::string name) {
+    std::ranges::replace(name, '\\', '/');  // An effect made on Windows loads everywhere.
+    return from_utf8(effect_path).parent_path() / from_utf8(name);
+}
 
 void load_assets(EffectSpec& spec, const std::string& effect_path, const LoadOptions& options,
                  Mistakes& mistakes) {

@@ -10,6 +10,8 @@
 
 namespace mote {
 
+std::filesystem::path asset_path(const std::string& effect_path, std::string name);
+
 /// Gives each named asset that lacks data its data, from beside `effect_path`, and checks all of them.
 void load_assets(EffectSpec& spec, const std::string& effect_path, const LoadOptions& options,
                  Mistakes& mistakes);

@@ -1,0 +1,82 @@
+#include <csignal>
+#include <memory>
+
+#include <fmt/core.h>
+
+#include "commands.hpp"
+#include "effect_argument.hpp"
+#include "viewer/viewer.hpp"
+
+namespace mote::program {
+namespace {
+
+struct Arguments {
+    std::string effect = "fountain";
+    std::optional<double> scale;
+    WorldArguments world;
+};
+
+volatile std::sig_atomic_t interrupted = 0;
+
+void catch_interruptions() {
+    const auto note = [](int signal) {
+        interrupted = 1;
+        std::signal(signal, SIG_DFL);  // A second one ends even a viewer that is stuck.
+    };
+    std::signal(SIGINT, note);
+    std::signal(SIGTERM, note);
+#ifdef SIGHUP
+    std::signal(SIGHUP, note);
+#endif
+}
+
+Result<> rescue(const viewer::Document& document) {
+    if (!document.has_unsaved_edits()) return {};
+    const auto path = document.rescue();
+    if (!path) return Error{"The unsaved edits are lost: " + path.error().message, path.error().kind};
+    fmt::print(stderr, "The unsaved edits are in {}\n", path->string());
+    return {};
+}
+
+Result<> play(const Arguments& arguments) {
+    auto document = viewer::Document::open(arguments.effect);
+    if (!document) return document.error();
+    const auto window = viewer::Window::open(arguments.scale);
+    if (!window) return window.error();
+    const GlLoader loader = viewer::Window::loader();
+    auto stage = Stage::create(loader);
+    if (!stage) return stage.error();
+    auto playback = viewer::Playback::create(document->effect(), arguments.world, loader);
+    if (!playback) return playback.error();
+
+    viewer::Viewer viewer(**window, *std::move(stage), *std::move(document), *std::move(playback));
+    catch_interruptions();
+    try {
+        while (!interrupted) {
+            if (!viewer.frame()) return {};
+        }
+    } catch (const std::exception&) {
+        if (Result<> rescued = rescue(viewer.document()); !rescued) return rescued;
+        throw;
+    }
+    return rescue(viewer.document());
+}
+
+}  // namespace
+
+Command play_command() {
+    const auto arguments = std::make_shared<Arguments>();
+    return {
+        .name = "play",
+        .summary = "Show an effect in a window, and edit it while it plays",
+        .examples = {"mote play", "mote play fireworks --seed 7", "mote play fire.toml --backend gpu"},
+        .options = with_world_options(
+            {effect_option(arguments->effect, false),
+             {"--scale", "FACTOR", "The size of text and controls (default: the monitor's)",
+              number(arguments->scale, 0.5, 4)}},
+            arguments->world),
+        .run = [arguments] { return play(*arguments); },
+    };
+}
+
+}  // namespace mote::program

@@ -1,0 +1,243 @@
+#include "viewer/document.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "effect/access.hpp"
+#include "effect/assets.hpp"
+#include "effect/check.hpp"
+#include "effect/files.hpp"
+#include "effect/reader.hpp"
+#include "effect_argument.hpp"
+#include "output.hpp"
+
+namespace mote::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_undo_steps = 1000;
+
+constexpr std::string_view blank_text = R"(format = 1
+
+[[emitter]]
+name = "particles"
+rate = 100
+direction = { spread = 20 }
+lifetime = [1, 2]
+speed = [1, 2]
+color_over_life = [[0, "#ffffff"], [1, "#ffffff00"]]
+)";
+
+template <class Spec, class Visit>
+void for_each_asset(Spec& spec, const Visit& visit) {
+    for (auto& emitter : spec.emitters) {
+        visit(emitter.texture);
+        visit(emitter.mesh);
+        visit(emitter.shape.mesh);
+    }
+}
+
+template <class T>
+bool is_file(const Asset<T>& asset) {
+    return !asset.name.empty() && !(std::is_same_v<T, Mesh> && built_in_mesh(asset.name));
+}
+
+EffectSpec without_data(EffectSpec spec) {
+    for_each_asset(spec, [](auto& asset) { asset.data = nullptr; });
+    return spec;
+}
+
+EffectSpec without_idle_fields(EffectSpec spec) {
+    fields::drop_idle_fields(fields::describe(spec));
+    return spec;
+}
+
+Result<std::string> read_text(const fs::path& path) {
+    return read_file(to_utf8(path), limits::effect_bytes);
+}
+
+fs::path folder_of(const fs::path& path) {
+    std::error_code ignored;
+    return fs::absolute(path.empty() ? "unsaved" : path, ignored).parent_path();
+}
+
+}  // namespace
+
+Document::Document(std::string name, fs::path path, std::string text, Effect effect)
+    : name_(std::move(name)),
+      path_(std::move(path)),
+      saved_{text, without_data(effect.spec())},
+      glimpsed_(text),
+      taken_(std::move(text)),
+      draft_(saved_.spec),
+      committed_(saved_.spec),
+      effect_(std::move(effect)) {
+    asset_times_ = asset_times();
+}
+
+Result<Document> Document::from_text(std::string name, fs::path path, std::string text) {
+    const Result<Effect> effect = parse_effect(text, path.empty() ? name : to_utf8(path));
+    if (!effect) return effect.error();
+    return Document(std::move(name), std::move(path), std::move(text), *effect);
+}
+
+Result<Document> Document::open(const std::string& argument) {
+    if (!program::names_a_file(argument))
+        return from_text(argument, {}, std::string(*program::built_in_text(argument)));
+    const fs::path path = from_utf8(argument);
+    Result<std::string> text = read_text(path);
+    if (text) return from_text(to_utf8(path.filename()), path, *std::move(text));
+    const Result<Effect> explained = program::open_effect(argument);
+    return explained ? text.error() : explained.error();
+}
+
+Document Document::blank() {
+    return *from_text("untitled", {}, std::string(blank_text));
+}
+
+void Document::apply() {
+    EffectSpec spec = without_idle_fields(draft_);
+    unsaved_ = spec != saved_.spec;
+    if (!stale_assets_) {  // Dragging a slider must not decode the textures again.
+        for_each_asset(spec, [&]<class T>(Asset<T>& asset) {
+            for_each_asset(effect_.spec(), fields::Cases{[&](const Asset<T>& loaded) {
+                                                             if (loaded.name == asset.name)
+                                                                 asset.data = loaded.data;
+                                                         },
+                                                         [](const auto&) {}});
+        });
+    }
+    asset_times_ = asset_times();
+    mistakes_ = find_mistakes(spec);
+    load_assets(spec, to_utf8(path_), {}, mistakes_);
+    if (!mistakes_.empty()) return;
+    stale_assets_ = false;
+    if (spec != effect_.spec()) effect_ = EffectAccess::adopt(std::move(spec));
+}
+
+void Document::commit() {
+    if (draft_ == committed_) return;
+    if (undo_.size() == most_undo_steps) undo_.erase(undo_.begin());
+    undo_.push_back(std::exchange(committed_, draft_));
+    redo_.clear();
+}
+
+void Document::travel(std::vector<EffectSpec>& from, std::vector<EffectSpec>& to) {
+    commit();
+    if (from.empty()) return;
+    to.push_back(std::exchange(draft_, std::move(from.back())));
+    from.pop_back();
+    committed_ = draft_;
+    apply();
+}
+
+std::vector<fs::file_time_type> Document::asset_times() const {
+    std::vector<fs::file_time_type> times;
+    for_each_asset(draft_, [&](const auto& asset) {
+        std::error_code missing;
+        if (is_file(asset))
+            times.push_back(fs::last_write_time(asset_path(to_utf8(path_), asset.name), missing));
+    });
+    return times;
+}
+
+void Document::poll() {
+    if (asset_times() != asset_times_) {
+        stale_assets_ = true;
+        apply();
+    }
+    if (path_.empty()) return;
+    const Result<std::string> read = read_text(path_);
+    // No effect starts with a zero byte, so a failure cannot be taken for a text.
+    const std::string text = read ? *read : '\0' + read.error().message;
+    if (std::exchange(glimpsed_, text) != text || std::exchange(taken_, text) == text) return;
+    if (read) return take_in(text);
+    file_error_ = fmt::format("{}: {}", to_utf8(path_), read.error().message);
+}
+
+void Document::take_in(const std::string& text) {
+    Result<EffectSpec> spec = read_spec(text, to_utf8(path_));
+    file_error_ = spec ? "" : spec.error().message;
+    if (!spec) return;
+    Version version{text, *std::move(spec)};
+    newer_.reset();
+    if (version.spec == saved_.spec) {
+        saved_ = std::move(version);
+    } else if (unsaved_ && version.spec != without_idle_fields(draft_)) {
+        newer_ = std::move(version);
+    } else {
+        load(std::move(version));
+    }
+}
+
+void Document::load(Version version) {
+    commit();
+    saved_ = std::move(version);
+    draft_ = saved_.spec;
+    commit();
+    apply();
+}
+
+void Document::settle_conflict(bool keep_edits) {
+    Version version = *std::exchange(newer_, std::nullopt);
+    if (!keep_edits) return load(std::move(version));
+    saved_ = std::move(version);
+    apply();
+}
+
+bool Document::would_overwrite(const fs::path& path) const {
+    std::error_code ignored;
+    if (!fs::exists(path, ignored)) return false;
+    if (!fs::equivalent(path, path_, ignored)) return true;
+    const Result<std::string> text = read_text(path);
+    return !text || *text != saved_.text;
+}
+
+EffectSpec Document::moved(EffectSpec spec, const fs::path& path) const {
+    if (folder_of(path) == folder_of(path_)) return spec;
+    for_each_asset(spec, [&](auto& asset) {
+        if (!is_file(asset) || from_utf8(asset.name).is_absolute()) return;
+        std::error_code ignored;
+        const fs::path file = asset_path(to_utf8(folder_of(path_) / "effect"), asset.name);
+        asset.name = to_utf8(fs::proximate(file, folder_of(path), ignored));
+    });
+    return spec;
+}
+
+Result<> Document::save(const fs::path& path) {
+    EffectSpec spec = moved(without_idle_fields(draft_), path);
+    const Result<std::string> text = rewrite_effect(saved_.text, spec);
+    if (!text) return text.error();
+    if (Result<> written = program::write_file(path, *text); !written) return written;
+
+    commit();
+    for (auto* history : {&undo_, &redo_}) {
+        for (EffectSpec& step : *history) step = moved(std::move(step), path);
+    }
+    draft_ = committed_ = moved(std::move(draft_), path);
+    name_ = to_utf8(path.filename());
+    path_ = path;
+    saved_ = {*text, std::move(spec)};
+    glimpsed_ = taken_ = *text;
+    newer_.reset();
+    file_error_.clear();
+    apply();
+    return {};
+}
+
+Result<fs::path> Document::rescue() const {
+    Result<std::string> text = rewrite_effect(saved_.text, without_idle_fields(draft_));
+    if (!text) text = rewrite_effect(saved_.text, effect_.spec());
+    if (!text) return text.error();
+    const std::string stem = to_utf8(from_utf8(name_).stem());
+    for (int copy = 1;; ++copy) {
+        const fs::path path = path_.parent_path() / from_utf8(fmt::format("{}.unsaved-{}.toml", stem, copy));
+        if (std::error_code ignored; fs::exists(path, ignored)) continue;
+        if (const Result<> written = program::write_file(path, *text); !written) return written.error();
+        return path;
+    }
+}
+
+}  // namespace mote::viewer

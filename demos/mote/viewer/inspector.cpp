@@ -1,0 +1,149 @@
+#include "viewer/inspector.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include <mote/limits.hpp>
+
+#include "viewer/edits.hpp"
+#include "viewer/form.hpp"
+
+namespace mote::viewer {
+namespace {
+
+/// Stays on the line if something of this width fits there.
+void wrap(float width) {
+    ImGui::SameLine();
+    if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
+}
+
+bool tab(const char* name, bool chosen, float width) {
+    ImGui::PushStyleColor(ImGuiCol_Button, 0U);
+    ImGui::PushStyleColor(ImGuiCol_Text, chosen ? ink::text : ink::dim);
+    const bool pressed = ImGui::Button(name, {width, em(1.9f)});
+    ImGui::PopStyleColor(2);
+    const Area area = last_area();
+    ImGui::GetWindowDrawList()->AddRectFilled(area.at(0, chosen ? 0.92f : 0.96f), area.at(1, 1),
+                                              chosen ? ink::accent : ink::line);
+    return pressed;
+}
+
+}  // namespace
+
+void Inspector::choose_page() {
+    constexpr const char* names[] = {"Emitters", "Scene", "Chains", "Parameters"};
+    const float width = ImGui::GetContentRegionAvail().x / std::size(names);
+    for (int i = 0; i < std::ssize(names); ++i) {
+        if (i > 0) ImGui::SameLine(0, 0);
+        if (tab(names[i], page_ == static_cast<Page>(i), width)) page_ = static_cast<Page>(i);
+    }
+    ImGui::Spacing();
+}
+
+bool Inspector::choose_emitter(EffectSpec& spec, const Mistakes& mistakes) {
+    const std::size_t count = spec.emitters.size();
+    // So many would leave no room for the fields.
+    constexpr std::size_t most_chips = 16;
+    const auto name_of = [&](std::size_t i) {
+        const bool wrong = FieldForm(spec, mistakes, {}).has_mistake((Path{} / "emitter")[i]);
+        const std::string& name = spec.emitters[i].name;
+        return (name.empty() ? fmt::format("emitter {}", i + 1) : name) + (wrong ? " !" : "");
+    };
+    emitter_ = std::min(emitter_, count - 1);
+    const bool listed = count > most_chips;
+    if (listed) ImGui::SetNextItemWidth(share_of_line(1, 3 * icon_room()));
+    if (!listed || begin_combo("##emitters", name_of(emitter_))) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::string name = name_of(i);
+            if (i > 0 && !listed) wrap(ImGui::CalcTextSize(name.c_str()).x + em(1.2f));
+            ImGui::PushID(static_cast<int>(i));
+            if (listed ? entry(name, i == emitter_) : chip(name, i == emitter_)) emitter_ = i;
+            ImGui::PopID();
+        }
+        if (listed) ImGui::EndCombo();
+    }
+
+    wrap(3 * icon_room() - ImGui::GetStyle().ItemSpacing.x);
+    ImGui::BeginDisabled(count >= limits::emitters);
+    if (icon_button(Icon::add, "Add an emitter")) {
+        add_emitter(spec);
+        emitter_ = count;
+    }
+    ImGui::SameLine();
+    if (icon_button(Icon::copy, "Duplicate this emitter")) duplicate_emitter(spec, emitter_++);
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    ImGui::BeginDisabled(count == 1);
+    if (icon_button(Icon::remove, "Remove this emitter")) remove_emitter(spec, emitter_);
+    ImGui::EndDisabled();
+    emitter_ = std::min(emitter_, spec.emitters.size() - 1);
+    return spec.emitters.size() != count;
+}
+
+bool Inspector::draw_page(Document& document, const program::OrbitCamera& camera) {
+    constexpr std::string_view keys[] = {"emitter", "scene", "chain", "parameter"};
+    EffectSpec& spec = document.draft();
+    const fields::Object effect = fields::describe(spec);
+    const fields::Field& field = *effect.record->find(keys[static_cast<int>(page_)]);
+    const fields::Value value = field.of(effect);
+    const Path root;
+    const Path path = root / field.key;
+    FieldForm form(spec, document.mistakes(), filter_);
+
+    if (page_ == Page::emitters) {
+        form.object(std::get<fields::List>(value)[emitter_], path[emitter_]);
+    } else if (page_ == Page::scene) {
+        form.object(std::get<fields::Object>(value), path);
+        ImGui::Spacing();
+        if (chip("Keep this view as the camera", false, share_of_line(1))) {
+            const auto to_millimetres = [](glm::vec3 point) { return glm::round(point * 1000.0f) / 1000.0f; };
+            spec.scene.camera = to_millimetres(camera.eye());
+            spec.scene.target = to_millimetres(camera.target);
+            return true;
+        }
+    } else {
+        const auto& list = std::get<fields::List>(value);
+        paragraph(list.record->help, ink::dim);
+        ImGui::Spacing();
+        form.list(list, field.quantity, path);
+        if (static_cast<double>(list.size()) < field.quantity.high &&
+            chip(fmt::format("Add a {}", field.key), false, share_of_line(1))) {
+            list.append();
+            return true;
+        }
+    }
+    return form.changed();
+}
+
+void Inspector::draw(const Area& area, Document& document, const program::OrbitCamera& camera) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+    begin_panel("Inspector", area.at(0, 0), to_imgui(area.size));
+    ImGui::PopStyleVar();
+    choose_page();
+    bool changed = page_ == Page::emitters && choose_emitter(document.draft(), document.mistakes());
+
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, ink::well);
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (std::exchange(focus_filter_, false)) ImGui::SetKeyboardFocusHere();
+    text_control("##filter", filter_, "Find a field (Ctrl+F)", true);
+    ImGui::PopStyleColor();
+    ImGui::Spacing();
+
+    // The scroll bar lies in the panel's margin, so that the fields line up with what is above them.
+    const ImGuiStyle& style = ImGui::GetStyle();
+    ImGui::PushID(static_cast<int>(page_));
+    ImGui::BeginChild("Fields", {ImGui::GetContentRegionAvail().x + style.ScrollbarSize, 0}, 0,
+                      ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    changed |= draw_page(document, camera);
+    ImGui::EndChild();
+    ImGui::PopID();
+    ImGui::End();
+
+    if (!changed) return;
+    fill_blanks(document.draft());
+    document.apply();
+}
+
+}  // namespace mote::viewer

@@ -1,0 +1,124 @@
+#include "viewer/playback.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include <mote/limits.hpp>
+
+#include "stage/shot.hpp"
+
+namespace mote::viewer {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr double frame = 1.0 / 60;
+constexpr double longest_step = 0.25;  ///< A slow frame must not make the next one slower still.
+constexpr double rest_between_plays = 0.5;
+
+double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+}  // namespace
+
+Result<Playback> Playback::create(const Effect& effect, const program::WorldArguments& arguments,
+                                  GlLoader loader) {
+    Playback playback(effect, std::move(loader));
+    if (const Result<> started = playback.configure(arguments); !started) return started.error();
+    return playback;
+}
+
+Result<> Playback::configure(const program::WorldArguments& arguments) {
+    Result<World> world = program::make_world(arguments, loader_);
+    if (!world) return world.error();
+    if (Result<> prepared = world->prepare(effect_); !prepared) return prepared;
+    const Instance instance =
+        world->play(effect_, {.transform = transform(0), .seed = arguments.seed, .keep = true});
+    if (!instance) return world->play_error();
+    world_ = *std::move(world);
+    instance_ = instance;
+    arguments_ = arguments;
+    seek(time());
+    return {};
+}
+
+Transform Playback::transform(double time) const {
+    Transform placed = program::scene_transform(effect_.spec().scene, time);
+    if (position()) placed.position += offset_;
+    return placed;
+}
+
+std::optional<glm::vec3> Playback::position() const {
+    const glm::vec3 orbit = effect_.spec().scene.orbit;
+    return orbit.x == 0 && orbit.z == 0 ? std::optional(orbit + offset_) : std::nullopt;
+}
+
+void Playback::move_to(glm::vec3 position) {
+    offset_ = glm::clamp(position, -limits::magnitude, limits::magnitude) - effect_.spec().scene.orbit;
+    if (paused) seek(time());
+}
+
+void Playback::seek(double time) {
+    seek_ = std::clamp(time, 0.0, limits::step);
+    owed_ = 0;
+}
+
+void Playback::step(int frames) {
+    paused = true;
+    if (frames < 0) return seek(time() + owed_ + frames * frame);
+    owed_ += frames * frame;
+}
+
+Result<> Playback::replace(const Effect& effect) {
+    if (Result<> replaced = world_.replace(effect_, effect); !replaced) return replaced;
+    effect_ = effect;
+    unshown_edits_ = true;
+    return {};
+}
+
+void Playback::show_edits(bool still_editing) {
+    const double affordable = still_editing ? (paused ? 0.1 : 0.02) : 1;
+    if (!unshown_edits_ || (replay_seconds_ > affordable && (still_editing || !paused))) return;
+    unshown_edits_ = false;
+    seek(time());
+}
+
+Result<> Playback::replay(double time) {
+    const Clock::time_point start = Clock::now();
+    // A seek knows one transform, so a flight has to be flown again.
+    time_ = position() ? time : 0;
+    rested_ = 0;
+    Result<> result = world_.teleport(instance_, transform(time_));
+    if (result) result = world_.seek(instance_, time_);
+    if (result) result = world_.step(0);
+    if (result && time_ < time) result = advance(time - time_);
+    if (result) result = world_.synchronize();
+    replay_seconds_ = seconds_since(start);
+    return result;
+}
+
+Result<> Playback::advance(double dt) {
+    const double from = std::exchange(time_, time_ + dt);
+    if (position()) {
+        if (Result<> moved = world_.set_transform(instance_, transform(time_)); !moved) return moved;
+    }
+    return program::advance(world_, instance_, effect_.spec().scene, from, time_);
+}
+
+Result<> Playback::update(double dt) {
+    if (!paused && world_.finished(instance_) && (rested_ += dt) > rest_between_plays) seek(0);
+    if (seek_) {
+        if (Result<> replayed = replay(*std::exchange(seek_, std::nullopt)); !replayed) return replayed;
+    }
+    const double length = std::exchange(owed_, 0) + (paused ? 0 : std::min(dt, longest_step) * speed);
+    if (length == 0) return {};
+    const Clock::time_point start = Clock::now();
+    Result<> result = advance(length);
+    step_seconds_ = seconds_since(start);
+    // The GPU's live count lags by some steps, and none follows this one.
+    return result && paused ? world_.synchronize() : result;
+}
+
+}  // namespace mote::viewer
