@@ -40,6 +40,11 @@ struct Fall : osgParticle::AccelOperator {
     }
 };
 
+/// Its own estimate, rate times lifetime, would reserve gigabytes for a burst.
+struct Counter : osgParticle::ConstantRateCounter {
+    int getEstimatedMaxNumOfParticles(double /*lifetime*/) const override { return 0; }
+};
+
 struct Source : osgParticle::ModularEmitter {
     using ModularEmitter::emitParticles;
 };
@@ -71,7 +76,7 @@ struct Fountain {
     }
 
     osg::ref_ptr<osgParticle::ParticleSystem> system = new osgParticle::ParticleSystem;
-    osg::ref_ptr<osgParticle::ConstantRateCounter> counter = new osgParticle::ConstantRateCounter;
+    osg::ref_ptr<Counter> counter = new Counter;
     osg::ref_ptr<Source> source = new Source;
     osg::ref_ptr<Forces> forces = new Forces;
 };

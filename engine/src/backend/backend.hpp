@@ -37,7 +37,8 @@ struct Orders {
     bool styled = false;   ///< Some size or tint is not 1.
 };
 
-/// Puts spawns in the order in which a capacity admits them: by instance, and then the oldest first.
+/// Puts spawns in the order in which they are admitted when not all fit: by instance, and then the oldest
+/// first.
 void sort_for_admission(std::vector<Spawn>& spawns);
 
 /// What a step is like for all effects.

@@ -42,7 +42,7 @@ bool CpuPools::step(const Environment& environment) {
     bool had_memory = true;
     for (const std::uint32_t emitter : orders_.plan.order) {
         Pool& pool = pools_[emitter];
-        const std::vector<Spawn>& spawns = orders_.spawns[emitter];
+        std::vector<Spawn>& spawns = orders_.spawns[emitter];
         census_.live[emitter].resize(orders_.rows.size());
         if (pool.blocks().empty() && spawns.empty()) continue;
 
@@ -57,6 +57,8 @@ bool CpuPools::step(const Environment& environment) {
         const auto allowed = static_cast<std::uint32_t>(std::min(wanted, room));
         const std::uint32_t reserved = pool.reserve(allowed);
         had_memory &= reserved == allowed;
+        // Events come in an order that depends on the width of the lanes, which matters if some are refused.
+        if (reserved < wanted || scope.plan->capacity != ~0U) sort_for_admission(spawns);
         advance(emitter, scope, pool.open(admit(emitter, reserved)), true);
         pool.settle(shop_.kernels);
     }
@@ -68,7 +70,6 @@ bool CpuPools::step(const Environment& environment) {
 std::uint32_t CpuPools::admit(std::uint32_t emitter, std::uint32_t room) {
     std::vector<Spawn>& spawns = orders_.spawns[emitter];
     const std::uint32_t capacity = orders_.plan.emitters[emitter].capacity;
-    if (capacity != ~0U) sort_for_admission(spawns);
     std::uint32_t births = 0;
     Spawn* kept = spawns.data();
     shop_.cursors.clear();
@@ -94,7 +95,7 @@ std::uint32_t CpuPools::admit(std::uint32_t emitter, std::uint32_t room) {
 void CpuPools::advance(std::uint32_t emitter, const Scope& scope, std::span<Block> blocks, bool newborn) {
     if (blocks.empty()) return;
     // A job should take some tens of microseconds, to be worth waking a thread for.
-    const std::size_t grain = scope.plan->substeps ? 2 : newborn ? 8 : 64;
+    const std::size_t grain = scope.plan->substeps ? 2 : newborn ? 8 : 32;
     const std::size_t jobs = shop_.workers.jobs(blocks.size(), grain);
     shop_.sinks.resize(std::max(shop_.sinks.size(), jobs));
     shop_.counts_before.resize(blocks.size());

@@ -89,7 +89,8 @@ Result<> GpuPools::make_room(const Environment& environment) {
 
 Result<> GpuPools::step(const Environment& environment, bool crowded) {
     for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
-        if (orders_.plan.emitters[emitter].capacity != ~0U) sort_for_admission(orders_.spawns[emitter]);
+        if (crowded || orders_.plan.emitters[emitter].capacity != ~0U)
+            sort_for_admission(orders_.spawns[emitter]);
     }
     Result<> done = make_room(environment);
     if (done) done = inputs_.upload(environment, entries_, &shop_.queues);

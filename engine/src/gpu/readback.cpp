@@ -7,7 +7,7 @@ namespace {
 
 /// The inverse of kernels::ordered_word.
 float from_ordered(std::uint32_t word) {
-    return lanes::as_float((word >> 31U) != 0 ? word ^ 0x80000000U : ~word);
+    return lanes::as_float((word >> 31U) != 0 ? word - 0x80000000U : 0U - word);
 }
 
 }  // namespace

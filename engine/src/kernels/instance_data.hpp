@@ -55,10 +55,11 @@ void write_elements(M& m, Batch::Kind kind, std::type_identity_t<Uint<L>> place,
     write(0, look);
 }
 
-/// A word that orders as the float does.
+/// A word that orders as the float does, with the two zeros as one.
 template <class L>
 Uint<L> ordered_word(Float<L> x) {
-    return as_uint(x) ^ (as_uint(as_int(x) >> 31U) | 0x80000000U);
+    const Uint<L> magnitude = as_uint(x) & 0x7FFFFFFFU;
+    return select(as_int(x) < 0, 0x80000000U - magnitude, 0x80000000U + magnitude);
 }
 
 /// Words in a sort key. The first is the most significant, and no two particles have all four alike.
@@ -72,8 +73,7 @@ std::array<Uint<L>, key_words> sort_key(M& m, Batch::Kind kind, Vec3<L> forward)
     if (kind == Batch::Kind::ribbons)
         return {serial, as_uint(longest_span - age_in_ticks(m)), id.high, id.low};
     const Vec3<L> position = storage_frame(m).point(get<Vec3<float>>(m, column::position));
-    // Subtracting from 0 makes the two zeros one.
-    return {ordered_word<L>(0.0f - dot(position, forward)), serial, id.high, id.low};
+    return {ordered_word(-dot(position, forward)), serial, id.high, id.low};
 }
 
 /// A mote::Particle on lanes, with what it takes to leave out the dead and those of other instances.

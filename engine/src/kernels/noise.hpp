@@ -64,7 +64,7 @@ Vec3<L> curl_noise(Vec3<L> at, SineCosine<L> phase, Uint<L> layer) {
     const Vec3<L> sum = corner_curl(d, base, phase) + corner(xy && xz, !xy && yz, !xz && !yz, 1.0f / 6) +
                         corner(xy || xz, !xy || yz, !xz || !yz, 1.0f / 3) +
                         corner_curl(d - Vec3<L>::all(0.5f), base + (x_step + y_step + z_step), phase);
-    return sum * 50.0f;
+    return sum * 45.15f;
 }
 
 }  // namespace mote::kernels

@@ -113,7 +113,7 @@ void Troupe::replace(Effect effect, Backend& backend) {
     }
     requests_.clear();
     ending_.clear();
-    remainder_ = 0;
+    if (plan.tick != tick) remainder_ = 0;
     build(std::move(plan), backend);
 }
 

@@ -1,0 +1,3 @@
+if(MOTE_GL)
+  mote_add_tests(gpu SOURCES backend_test.cpp shader_test.cpp LIBRARIES mote_simulation_fixture mote_generated_effects)
+endif()

@@ -1,0 +1,174 @@
+// What is particular to the GPU back end. tests/simulation has the behaviour that it shares with the CPU.
+
+#include <mote/gpu.hpp>
+
+#include "gl/fixture.hpp"
+#include "gl/objects.hpp"
+#include "simulation/fixture.hpp"
+
+namespace mote::test {
+namespace {
+
+using testing::HasSubstr;
+
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Simulation);
+
+class GpuBackend : public GlTest {
+protected:
+    static World world(const GpuOptions& options = {}, std::uint32_t budget = WorldOptions{}.budget) {
+        return must(World::create(
+            {.budget = budget, .backend = must(make_gpu_backend(HeadlessContext::loader(), options))}));
+    }
+
+    static void frames(World& world, int count) {
+        std::vector<GpuBatch> batches;
+        for (int frame = 0; frame < count; ++frame) {
+            must(world.step(1.0 / 16));
+            must(extract_on_gpu(world, batches, {Camera{}}));
+        }
+    }
+};
+
+Effect shells(const std::string& values = "rate = 50\nlifetime = [0.1, 0.5]\ngravity = [0, -1, 0]") {
+    return effect(values + R"(
+        speed = [1, 2]
+        on_death = [{ emit = "sparks", count = 3 }]
+        [[emitter]]
+        name = "sparks"
+        direction = { spread = 180 }
+        trail = { segments = 2 })");
+}
+
+TEST_F(GpuBackend, TwoThousandInstancesCostAsManyCallsAsOneAndNoFrameWaits) {
+    const auto cost = [](int instances) {
+        World crowd = world();
+        const Effect shared = shells();
+        for (int instance = 0; instance < instances; ++instance) crowd.play(shared);
+        frames(crowd, 4);
+        return gpu_counters(crowd);
+    };
+    const GpuCounters one = cost(1);
+    const GpuCounters many = cost(2000);
+    EXPECT_GT(one.dispatches, 0);
+    EXPECT_EQ(many.dispatches, one.dispatches);
+    EXPECT_EQ(many.waits, 0);
+}
+
+TEST_F(GpuBackend, CountsAndTheFinishArriveWithoutWaiting) {
+    World lone = world();
+    const Instance instance = lone.play(effect("bursts = [{ count = 70 }]\ncapacity = 50"));
+    const auto step = [&](double dt) {
+        must(lone.step(dt));
+        gl().Finish();  // As a host's swap would, sooner or later.
+    };
+    EXPECT_FALSE(lone.bounds(instance));
+    step(0.5);
+    step(0.25);
+    EXPECT_EQ(must(lone.status(instance)).live, 50);
+    EXPECT_EQ(must(lone.status(instance)).dropped, 20);
+    EXPECT_NEAR(lone.bounds(instance).value().high.y, 0.57, 0.01);
+    step(0.5);
+    step(0);
+    EXPECT_TRUE(lone.finished(instance));
+    EXPECT_EQ(gpu_counters(lone).waits, 0);
+}
+
+TEST_F(GpuBackend, AfterPreparingNothingCompilesWhateverTheValues) {
+    World prepared = world();
+    const Effect first = shells();
+    must(prepared.prepare(first));
+    const std::uint64_t compiled = gpu_counters(prepared).shaders_compiled;
+    EXPECT_GT(compiled, 0);
+
+    prepared.bounds(prepared.play(first));
+    frames(prepared, 4);
+    must(prepared.replace(first,
+                          shells("rate = 7\nlifetime = 2\ndrag = 3\nsize = [1, 2]\ncolor = '#ff0000'")));
+    prepared.play(shells("bursts = [{ count = 5 }]\ndirection = { axis = [1, 0, 0], spread = 9 }"));
+    must(prepared.add_collider({}));
+    must(prepared.shift_origin({1, 0, 0}));
+    frames(prepared, 4);
+    EXPECT_EQ(gpu_counters(prepared).shaders_compiled, compiled);
+}
+
+TEST_F(GpuBackend, PoolsAndStreamsLargerThanAStorageBlockGiveTheSameResult) {
+    const Effect large = effect(R"(
+        rate = 150000
+        lifetime = [0.1, 1]
+        shape = { type = "box" }
+        spin = [0, 90]
+        trail = { segments = 2, duration = 0.1 })");
+    const auto run = [&](World played) {
+        const Instance instance = played.play(large);
+        Pace(8).run(played, 1);
+        const Extracted data(played, {Camera{}});
+        std::vector<float> order;
+        for (const std::size_t batch : {0, 1}) {
+            for (const stream::Position& element : data.positions(batch)) order.push_back(element.x);
+        }
+        return std::pair(must(played.particles(instance)), order);
+    };
+    const auto [particles, order] = run(world({.storage_block_size = 1U << 20U}));
+    const auto [expected, expected_order] = run(world());
+    EXPECT_GT(particles.size(), 65'536);
+    EXPECT_TRUE(particles == expected);
+    EXPECT_TRUE(order == expected_order);
+}
+
+TEST_F(GpuBackend, TheChildrenThatFitABudgetAreThoseOfTheCpu) {
+    const Effect crowded = shells("bursts = [{ count = 5000 }]\nlifetime = [0.1, 0.2]");
+    const auto run = [&](World played) {
+        const Instance instance = played.play(crowded);
+        Pace(16).run(played, 0.25);
+        EXPECT_EQ(status(played, instance).dropped, 15'000 - 6001);
+        return must(played.particles(instance));
+    };
+    EXPECT_THAT(run(world({}, 6001)), same_particles(run(must(World::create({.budget = 6001})))));
+}
+
+TEST_F(GpuBackend, AFullEventQueueDropsAllOfItsStepsEventsAndCountsThem) {
+    World small = world({.storage_block_size = 1U << 20U});
+    const Instance instance =
+        small.play(shells("bursts = [{ count = 20000 }]\nlifetime = 0.1"), {.keep = true});
+    must(small.step(0.2));
+    EXPECT_EQ(status(small, instance).live, 0);
+    EXPECT_EQ(status(small, instance).dropped, 60'000);
+}
+
+TEST_F(GpuBackend, TablesPastTheDriversLimitAreAClearError) {
+    World small = world({.storage_block_size = 1U << 20U});
+    const Effect idle = effect("");
+    for (int instance = 0; instance < 10'000; ++instance) small.play(idle);
+    const Result<> stepped = small.step(0.1);
+    EXPECT_EQ(stepped.error().kind, Error::Kind::out_of_memory);
+    EXPECT_THAT(stepped.error().message, HasSubstr("this driver allows 1048576"));
+}
+
+TEST_F(GpuBackend, LeavesTheHostsBindingsAsTheyWere) {
+    const gl::Buffer own(gl());
+    gl().BindBuffer(GL_COPY_WRITE_BUFFER, own);
+    must(gl::allocate(gl(), GL_COPY_WRITE_BUFFER, 1024, GL_STATIC_DRAW));
+    gl().BindBufferRange(GL_SHADER_STORAGE_BUFFER, 7, own, 256, 512);
+    {
+        World guest = world();
+        const Instance instance = guest.play(shells());
+        frames(guest, 3);
+        must(guest.shift_origin({1, 0, 0}));
+        must(guest.particles(instance));
+    }
+    GLint64 size = 0;
+    gl().GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, 7, &size);
+    EXPECT_EQ(size, 512);
+    EXPECT_EQ(gl().integer(GL_COPY_WRITE_BUFFER), static_cast<GLint>(own));
+    EXPECT_EQ(gl().integer(GL_CURRENT_PROGRAM), 0);
+    EXPECT_EQ(gl().integer(GL_DISPATCH_INDIRECT_BUFFER_BINDING), 0);
+}
+
+TEST_F(GpuBackend, ServesOneWorld) {
+    const auto backend = must(make_gpu_backend(HeadlessContext::loader()));
+    const World first = must(World::create({.backend = backend}));
+    EXPECT_THAT(World::create({.backend = backend}).error().message, HasSubstr("only one world"));
+}
+
+}  // namespace
+}  // namespace mote::test

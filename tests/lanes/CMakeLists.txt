@@ -1,0 +1,1 @@
+mote_add_tests(lanes SOURCES math_test.cpp LIBRARIES mote_core)

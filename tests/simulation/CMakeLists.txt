@@ -1,0 +1,18 @@
+# One suite, run on each back end.
+add_library(mote_simulation_fixture STATIC fixture.cpp)
+mote_configure(mote_simulation_fixture)
+target_include_directories(mote_simulation_fixture PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(mote_simulation_fixture PUBLIC mote_core GTest::gmock)
+if(MOTE_GL)
+  target_compile_definitions(mote_simulation_fixture PUBLIC MOTE_TEST_GPU)
+  target_link_libraries(mote_simulation_fixture PUBLIC mote_headless)
+endif()
+
+mote_add_tests(simulation
+  SOURCES birth_test.cpp children_test.cpp collision_test.cpp control_test.cpp emission_test.cpp
+          instance_data_test.cpp motion_test.cpp property_test.cpp radix_sort_test.cpp
+  LIBRARIES mote_simulation_fixture mote_generated_effects)
+
+# Apart, because it replaces operator new.
+mote_add_tests(memory SOURCES memory_test.cpp ../support/allocation_counter.cpp
+               LIBRARIES mote_simulation_fixture mote_generated_effects)
