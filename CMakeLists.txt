@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 3.25)
 project(mote VERSION 0.1.0 DESCRIPTION "A particle-effects engine for SIMD and the GPU" LANGUAGES C CXX)
 
 option(MOTE_GL "Build mote::gl, the renderer and the GPU back end" ON)
@@ -10,6 +10,9 @@ option(MOTE_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 if(NOT MOTE_GL)
   set(MOTE_PROGRAM OFF)
+endif()
+if(NOT MOTE_PROGRAM)
+  set(MOTE_BENCHMARKS OFF)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
