@@ -24,6 +24,8 @@ struct Message {
     toml::source_position position;
     std::string text;
     Error::Kind kind = Error::Kind::invalid;
+
+    bool operator<(const Message& other) const { return position < other.position; }
 };
 
 std::string found(const toml::node& node) {
@@ -50,11 +52,11 @@ public:
         const toml::node* node = root_.get("format");
         const std::optional<double> format = node ? node->value<double>() : fields::format;
         if (format == fields::format) return true;
-        messages_.push_back({node->source().begin,
-                             format > fields::format && node->is_integer()
-                                 ? join("the file has format ", found(*node),
-                                        ", which needs a newer Mote; this one reads format ", fields::format)
-                                 : join("\"format\" must be ", fields::format, ", not ", found(*node))});
+        messages_.insert({node->source().begin,
+                          format > fields::format && node->is_integer()
+                              ? join("the file has format ", found(*node),
+                                     ", which needs a newer Mote; this one reads format ", fields::format)
+                              : join("\"format\" must be ", fields::format, ", not ", found(*node))});
         return false;
     }
 
@@ -87,13 +89,11 @@ public:
         }
         const toml::source_position position =
             path.empty() ? toml::source_position{1, 1} : root_.at_path(path).node()->source().begin;
-        messages_.push_back({position, mistake.message, mistake.kind});
+        messages_.insert({position, mistake.message, mistake.kind});
     }
 
     Result<> report(const std::string& file) {
         if (messages_.empty()) return {};
-        std::ranges::stable_sort(messages_,
-                                 [](const Message& a, const Message& b) { return a.position < b.position; });
         Mistakes lines;
         for (const Message& message : messages_) {
             const bool last = lines.size() == most_messages;
@@ -125,7 +125,7 @@ private:
     }
 
     void fail(const toml::node& node, const Path& path, std::string message) {
-        messages_.push_back({node.source().begin, std::move(message)});
+        messages_.insert({node.source().begin, std::move(message)});
         // With one number unread, the whole vector, range or curve is in doubt.
         const Path* value = &path;
         while (value->key.empty() && value->owner) value = value->owner;
@@ -149,7 +149,7 @@ private:
                 const std::string_view meant = wording::nearest(key.str(), keys);
                 if (!meant.empty() && !table.contains(meant)) unread_.insert((path / meant).text());
             }
-            messages_.push_back({key.source().begin, join("unknown key ", quote(key.str()), hint)});
+            messages_.insert({key.source().begin, join("unknown key ", quote(key.str()), hint)});
         }
     }
 
@@ -342,7 +342,7 @@ private:
     }
 
     const toml::table& root_;
-    std::vector<Message> messages_;
+    std::multiset<Message> messages_;
     std::set<std::string> unread_;
 };
 

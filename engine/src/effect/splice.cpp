@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <tuple>
 
 #include "effect/source_text.hpp"
@@ -73,8 +74,6 @@ public:
 
     std::string run(const toml::table& root, const Written& before, const Written& after) && {
         edit_section(root, before, after, {}, {});
-        std::ranges::stable_sort(
-            edits_, {}, [](const Edit& edit) { return std::tuple(edit.begin, edit.end, edit.rank); });
         std::string result;
         std::size_t done = 0;
         for (const Edit& edit : edits_) {
@@ -94,6 +93,10 @@ private:
         std::size_t end;
         std::string text;
         Rank rank = Rank::key;
+
+        bool operator<(const Edit& other) const {
+            return std::tie(begin, end, rank) < std::tie(other.begin, other.end, other.rank);
+        }
     };
 
     /// An entry between brackets or braces.
@@ -112,17 +115,17 @@ private:
     }
 
     void insert_block(std::size_t at, const std::string& name, std::string text) {
-        edits_.push_back({at, at, std::move(text),
-                          name.find('.') == std::string::npos ? Rank::outer_block : Rank::inner_block});
+        edits_.insert({at, at, std::move(text),
+                       name.find('.') == std::string::npos ? Rank::outer_block : Rank::inner_block});
     }
 
     void remove(const toml::node& node) {
         const Style style = source_.style(node);
         if (style == Style::value) {
-            edits_.push_back({source_.line_begin(source_.begin(node)), source_.keys_end(node)});
+            edits_.insert({source_.line_begin(source_.begin(node)), source_.keys_end(node)});
         } else if (const toml::table* table = node.as_table()) {
             if (style == Style::header) {
-                edits_.push_back(
+                edits_.insert(
                     {source_.over_empty_lines(source_.section_begin(*table)), source_.section_end(*table)});
             }
             for (const auto& [key, inner] : *table) remove(inner);
@@ -152,7 +155,7 @@ private:
                 insert_block(name.empty() ? source_.size() : source_.block_end(table), inner,
                              part.blocks(inner));
             } else {
-                edits_.push_back({anchor, anchor, join(prefix, part.key, " = ", part.text(), "\n")});
+                edits_.insert({anchor, anchor, join(prefix, part.key, " = ", part.text(), "\n")});
             }
         }
     }
@@ -205,7 +208,7 @@ private:
         } else if (table && both(Kind::table) && std::all_of(table->begin(), table->end(), is_plain)) {
             edit_inline_table(*table, before, after);
         } else {
-            edits_.push_back({source_.begin(node), source_.end(node), after.text()});
+            edits_.insert({source_.begin(node), source_.end(node), after.text()});
         }
     }
 
@@ -280,7 +283,7 @@ private:
                     const std::string above = comments_before(gap(right - 1));
                     text += !above.empty() ? above : right == closer ? "\n" : line_break;
                 }
-                edits_.push_back({entry.end, entries[right].begin, text});
+                edits_.insert({entry.end, entries[right].begin, text});
             }
             left = right;
         }
@@ -304,7 +307,7 @@ private:
     }
 
     SourceText source_;
-    std::vector<Edit> edits_;
+    std::multiset<Edit> edits_;  ///< Those that tie stay in the order in which they were made.
 };
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
