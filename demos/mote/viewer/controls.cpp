@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <glm/geometric.hpp>
 
 #include <mote/limits.hpp>
 
@@ -138,6 +139,14 @@ void paragraph(std::string_view text, ImU32 color) {
 
 void hint(std::string_view text) {
     if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyMouseDown()) return;
+    // It waits until the pointer has rested, so as not to cover the panel on the pointer's way across.
+    constexpr ImGuiID since = 0x68696e74;
+    const ImGuiIO& io = ImGui::GetIO();
+    float& rested = *ImGui::GetStateStorage()->GetFloatRef(since);
+    const bool moved = glm::length(to_glm(io.MouseDelta)) > em(0.2f) || io.MouseWheel != 0 ||
+                       ImGui::IsMouseReleased(ImGuiMouseButton_Left);
+    rested = moved ? 0 : rested + io.DeltaTime;
+    if (rested < 0.5f) return;
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(em(24));

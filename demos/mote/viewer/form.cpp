@@ -62,6 +62,29 @@ void start(const fields::Value& value, const fields::Quantity& quantity) {
                value);
 }
 
+/// A section's title, which folds it. That holds for all emitters alike. True while it is open.
+bool heading(std::string_view title) {
+    ImGuiStorage& storage = *ImGui::GetStateStorage();
+    const auto key = static_cast<ImGuiID>(std::hash<std::string_view>{}(title));
+    bool open = storage.GetBool(key, true);
+    if (ImGui::InvisibleButton(std::string(title).c_str(), {share_of_line(1), em(1.7f)}))
+        storage.SetBool(key, open = !open);
+    const Area area = last_area();
+    const glm::vec2 middle = to_glm(area.at(0, 0.5f));
+    const auto at = [&](float x, float y) {
+        return to_imgui(middle + glm::vec2(em(0.3f), 0) +
+                        em(0.3f) * (open ? glm::vec2(x, y) : glm::vec2(y, -x)));
+    };
+    const ImU32 color = ImGui::IsItemHovered() ? ink::text : ink::accent;
+    const float end = em(1.5f) + ImGui::CalcTextSize(title.data(), title.data() + title.size()).x;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddTriangleFilled(at(0, 0.7f), at(-1, -0.6f), at(1, -0.6f), color);
+    list.AddText(to_imgui(glm::round(middle + glm::vec2(em(), -em(0.5f)))), color, title.data(),
+                 title.data() + title.size());
+    list.AddLine({middle.x + end, middle.y}, area.at(1, 0.5f), ink::line);
+    return open;
+}
+
 /// Shows a line down the side of what `content` adds.
 template <class Content>
 void nested(const Content& content) {
@@ -125,10 +148,7 @@ void FieldForm::object(const Object& object, const Path& path) {
             std::ranges::find(object.record->sections, field.key, &fields::Section::first_key);
         if (filter_.empty() && section != object.record->sections.end()) {
             ImGui::Spacing();
-            ImGui::PushStyleColor(ImGuiCol_Header, ink::well);
-            open =
-                ImGui::CollapsingHeader(std::string(section->title).c_str(), ImGuiTreeNodeFlags_DefaultOpen);
-            ImGui::PopStyleColor();
+            open = heading(section->title);
         }
         if (!open || !matches(field, object)) continue;
         // All of a table is shown when its own key matches.

@@ -42,7 +42,7 @@ void Inspector::choose_page() {
     ImGui::Spacing();
 }
 
-bool Inspector::choose_emitter(EffectSpec& spec, const Mistakes& mistakes) {
+void Inspector::choose_emitter(EffectSpec& spec, const Mistakes& mistakes) {
     const std::size_t count = spec.emitters.size();
     // So many would leave no room for the fields.
     constexpr std::size_t most_chips = 16;
@@ -53,7 +53,7 @@ bool Inspector::choose_emitter(EffectSpec& spec, const Mistakes& mistakes) {
     };
     emitter_ = std::min(emitter_, count - 1);
     const bool listed = count > most_chips;
-    if (listed) ImGui::SetNextItemWidth(share_of_line(1, 3 * icon_room()));
+    if (listed) ImGui::SetNextItemWidth(-FLT_MIN);
     if (!listed || begin_combo("##emitters", name_of(emitter_))) {
         for (std::size_t i = 0; i < count; ++i) {
             const std::string name = name_of(i);
@@ -64,8 +64,11 @@ bool Inspector::choose_emitter(EffectSpec& spec, const Mistakes& mistakes) {
         }
         if (listed) ImGui::EndCombo();
     }
+}
 
-    wrap(3 * icon_room() - ImGui::GetStyle().ItemSpacing.x);
+bool Inspector::emitter_buttons(EffectSpec& spec) {
+    const std::size_t count = spec.emitters.size();
+    ImGui::SameLine();
     ImGui::BeginDisabled(count >= limits::emitters);
     if (icon_button(Icon::add, "Add an emitter")) {
         add_emitter(spec);
@@ -93,7 +96,10 @@ bool Inspector::draw_page(Document& document, const program::OrbitCamera& camera
     FieldForm form(spec, document.mistakes(), filter_);
 
     if (page_ == Page::emitters) {
+        // So that what is being typed for one emitter can never land in another.
+        ImGui::PushID(static_cast<int>(emitter_));
         form.object(std::get<fields::List>(value)[emitter_], path[emitter_]);
+        ImGui::PopID();
     } else if (page_ == Page::scene) {
         form.object(std::get<fields::Object>(value), path);
         ImGui::Spacing();
@@ -122,13 +128,15 @@ void Inspector::draw(const Area& area, Document& document, const program::OrbitC
     begin_panel("Inspector", area.at(0, 0), to_imgui(area.size));
     ImGui::PopStyleVar();
     choose_page();
-    bool changed = page_ == Page::emitters && choose_emitter(document.draft(), document.mistakes());
+    const bool emitters = page_ == Page::emitters;
+    if (emitters) choose_emitter(document.draft(), document.mistakes());
 
     ImGui::PushStyleColor(ImGuiCol_FrameBg, ink::well);
-    ImGui::SetNextItemWidth(-FLT_MIN);
+    ImGui::SetNextItemWidth(share_of_line(1, emitters ? 3 * icon_room() : 0));
     if (std::exchange(focus_filter_, false)) ImGui::SetKeyboardFocusHere();
     text_control("##filter", filter_, "Find a field (Ctrl+F)", true);
     ImGui::PopStyleColor();
+    bool changed = emitters && emitter_buttons(document.draft());
     ImGui::Spacing();
 
     // The scroll bar lies in the panel's margin, so that the fields line up with what is above them.

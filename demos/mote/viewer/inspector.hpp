@@ -20,7 +20,8 @@ private:
     enum class Page { emitters, scene, chains, parameters };
 
     void choose_page();
-    bool choose_emitter(EffectSpec& spec, const Mistakes& mistakes);
+    void choose_emitter(EffectSpec& spec, const Mistakes& mistakes);
+    bool emitter_buttons(EffectSpec& spec);
     bool draw_page(Document& document, const program::OrbitCamera& camera);
 
     Page page_ = Page::emitters;

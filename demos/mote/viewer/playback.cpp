@@ -74,7 +74,7 @@ void Playback::step(int frames) {
 Result<> Playback::replace(const Effect& effect) {
     if (Result<> replaced = world_.replace(effect_, effect); !replaced) return replaced;
     effect_ = effect;
-    unshown_edits_ = true;
+    unshown_edits_ = changed_ = true;
     return {};
 }
 
@@ -90,6 +90,7 @@ Result<> Playback::replay(double time) {
     // A seek knows one transform, so a flight has to be flown again.
     time_ = position() ? time : 0;
     rested_ = 0;
+    changed_ = true;
     Result<> result = world_.teleport(instance_, transform(time_));
     if (result) result = world_.seek(instance_, time_);
     if (result) result = world_.step(0);
@@ -101,6 +102,7 @@ Result<> Playback::replay(double time) {
 
 Result<> Playback::advance(double dt) {
     const double from = std::exchange(time_, time_ + dt);
+    changed_ = true;
     if (position()) {
         if (Result<> moved = world_.set_transform(instance_, transform(time_)); !moved) return moved;
     }

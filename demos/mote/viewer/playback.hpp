@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include <mote/gl_loader.hpp>
 #include <mote/world.hpp>
@@ -34,6 +35,9 @@ public:
     std::optional<glm::vec3> position() const;
     void move_to(glm::vec3 position);
 
+    /// Whether the particles or the effect have changed since the last call.
+    bool take_change() { return std::exchange(changed_, false); }
+
     const World& world() const { return world_; }
     const Effect& effect() const { return effect_; }
     double time() const { return seek_.value_or(time_); }
@@ -60,6 +64,7 @@ private:
     double owed_ = 0;             ///< Single steps, likewise.
     double rested_ = 0;           ///< Seconds since the effect ended.
     bool unshown_edits_ = false;
+    bool changed_ = true;
     double step_seconds_ = 0;
     double replay_seconds_ = 0;
 };

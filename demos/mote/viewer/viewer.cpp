@@ -16,7 +16,7 @@ constexpr double poll_interval = 0.1;
 
 Viewer::Viewer(Window& window, program::Stage stage, Document document, Playback playback)
     : window_(window),
-      stage_(std::move(stage)),
+      picture_(window.gl(), std::move(stage)),
       document_(std::move(document)),
       playback_(std::move(playback)) {
     if (const std::optional<Seed> seed = playback_.arguments().seed) seed_text_ = std::to_string(seed->key());
@@ -58,7 +58,7 @@ bool Viewer::frame() {
     follow_document();
     note(playback_.update(show_panels_ && timeline_.held() ? 0 : input.dt));
     draw_picture(view);
-    statistics_.add(input.dt, playback_, stage_.statistics());
+    if (!playback_.paused) statistics_.add(input.dt, playback_, picture_.statistics());
     window_.end_frame();
     window_.set_title(
         fmt::format("{}{} - Mote", document_.name(), document_.has_unsaved_edits() ? " *" : ""));
@@ -112,7 +112,7 @@ void Viewer::draw_picture(const Area& view) {
     if (!shot_) shot_ = program::frame_effect(document_.effect(), view.size.x / view.size.y);
     // The view holds the window's bottom left corner, which is where OpenGL's pictures start.
     const glm::ivec2 pixels = glm::ceil(view.size * to_glm(ImGui::GetIO().DisplayFramebufferScale));
-    note(stage_.draw(playback_.world(), playback_.effect(), *shot_, {.size = glm::max(pixels, 1)}));
+    note(picture_.draw(playback_, playback_.take_change(), *shot_, glm::max(pixels, 1)));
 }
 
 void Viewer::note(const Result<>& result) {

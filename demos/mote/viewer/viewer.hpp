@@ -3,11 +3,10 @@
 #include <functional>
 #include <string>
 
-#include "stage/stage.hpp"
 #include "viewer/dialogs.hpp"
 #include "viewer/document.hpp"
 #include "viewer/inspector.hpp"
-#include "viewer/playback.hpp"
+#include "viewer/picture.hpp"
 #include "viewer/viewport.hpp"
 #include "viewer/window.hpp"
 
@@ -51,7 +50,7 @@ private:
     void draw_divider(const Area& inspector);
 
     Window& window_;
-    program::Stage stage_;
+    Picture picture_;
     Document document_;
     Playback playback_;
     std::optional<program::Shot> shot_;  ///< Empty when the effect is to be framed anew.

@@ -10,7 +10,7 @@
 namespace mote::viewer {
 namespace {
 
-constexpr float overlay_alpha = 0.82f;
+constexpr float overlay_alpha = 0.9f;
 
 /// As in "1,234,567".
 std::string grouped(std::uint64_t count) {

@@ -46,6 +46,7 @@ public:
     ~Window();
 
     static GlLoader loader();
+    const gl::Context& gl() const { return *gl_; }
 
     /// When `idle`, it first waits a little for something to happen.
     Input begin_frame(bool idle);
