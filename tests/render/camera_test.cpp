@@ -84,18 +84,20 @@ TEST_P(Cameras, SoftEdgesHoldUnderEveryDepthConvention) {
     play(emitter);
     for (const int samples : {0, 4}) {
         const Screen copy(gl(), {.samples = samples});
-        for (auto [name, options] : depth_conventions()) {
+        for (const Convention& convention : depth_conventions()) {
+            SCOPED_TRACE(convention.name);
+            DrawOptions options = convention.options;
             set_clip_control(options);
             options.depth_texture = copy.depth_texture();
             options.depth_multisampled = samples > 0;
-            const auto alpha_before = [&, &options = options](float depth) {
+            const auto alpha_before = [&](float depth) {
                 copy.clear(black, depth);
                 return shoot(options).at(20, 40).a;
             };
-            EXPECT_NEAR(alpha_before(depth_of(options, 1)), 0, 0.002) << name;
-            EXPECT_NEAR(alpha_before(depth_of(options, -4)), 0.5, 0.002) << name;
-            EXPECT_NEAR(alpha_before(depth_of(options, -9)), 1, 0.002) << name;
-            EXPECT_NEAR(alpha_before(options.reversed_z ? 0 : 1), 1, 0.002) << name;
+            EXPECT_NEAR(alpha_before(depth_of(options, 1)), 0, 0.002);
+            EXPECT_NEAR(alpha_before(depth_of(options, -4)), 0.5, 0.002);
+            EXPECT_NEAR(alpha_before(depth_of(options, -9)), 1, 0.002);
+            EXPECT_NEAR(alpha_before(options.reversed_z ? 0 : 1), 1, 0.002);
         }
     }
     set_clip_control({});

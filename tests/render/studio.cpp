@@ -11,7 +11,7 @@ namespace {
 
 /// For helpers that return a value, and so cannot use ASSERT_OK.
 template <class T>
-T take(Result<T> result) {
+T take(Result<T>&& result) {
     if (!result) throw std::runtime_error(result.error().message);
     if constexpr (!std::is_void_v<T>) return *std::move(result);
 }

@@ -15,9 +15,10 @@ namespace {
 class Lattice {
 public:
     /// `cells` is a power of two.
-    Lattice(int cells, std::minstd_rand& random) : cells_(cells) {
+    Lattice(int cells, std::minstd_rand& random)
+        : cells_(cells), points_(static_cast<std::size_t>(cells) * cells) {
         const auto next = [&] { return static_cast<float>(random() % 4096) / 4096; };
-        for (int i = 0; i < cells * cells; ++i) points_.push_back({next(), next()});
+        for (glm::vec2& each : points_) each = {next(), next()};
     }
 
     /// Round heaps, one at each point (after Worley, "A Cellular Texture Basis Function", 1996).
@@ -38,17 +39,22 @@ public:
 
     /// Gradient noise, within about ±0.35.
     float waves(glm::vec2 uv) const {
-        const auto [cell, within] = locate(uv);
-        const auto corner = [&, cell = cell, within = within](int x, int y) {
-            return glm::dot(point(cell + glm::ivec2(x, y)) - 0.5f, within - glm::vec2(x, y));
+        const Place place = locate(uv);
+        const auto corner = [&](int x, int y) {
+            return glm::dot(point(place.cell + glm::ivec2(x, y)) - 0.5f, place.within - glm::vec2(x, y));
         };
-        const glm::vec2 weight = within * within * (3.0f - 2.0f * within);
+        const glm::vec2 weight = glm::smoothstep(0.0f, 1.0f, place.within);
         return glm::mix(glm::mix(corner(0, 0), corner(1, 0), weight.x),
                         glm::mix(corner(0, 1), corner(1, 1), weight.x), weight.y);
     }
 
 private:
-    std::pair<glm::ivec2, glm::vec2> locate(glm::vec2 uv) const {
+    struct Place {
+        glm::ivec2 cell;
+        glm::vec2 within;
+    };
+
+    Place locate(glm::vec2 uv) const {
         const glm::vec2 scaled = uv * static_cast<float>(cells_);
         const glm::ivec2 cell(scaled);
         return {cell, scaled - glm::vec2(cell)};
