@@ -3,6 +3,4 @@ if(MOTE_GL)
     render
     SOURCES camera_test.cpp color_test.cpp form_test.cpp guest_test.cpp shader_test.cpp studio.cpp texture_test.cpp
     LIBRARIES mote_headless)
-  find_program(MOTE_GLSLANG glslangValidator REQUIRED)
-  target_compile_definitions(render_tests PRIVATE MOTE_GLSLANG="${MOTE_GLSLANG}")
 endif()

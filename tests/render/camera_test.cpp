@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <rapidcheck.h>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
@@ -148,6 +149,24 @@ TEST_P(Cameras, NoAxisConventionMirrorsOrLosesASprite) {
         EXPECT_GT(portrait(ball, options).centre().r, 0.25f) << name;
         EXPECT_NEAR(portrait(ball, options).centre().a, 0.5f, 0.004f) << name;
     }
+}
+
+TEST_P(Cameras, ABillboardIsUprightHoweverTheWorldIsTurnedOrMirrored) {
+    play(quartered(32));
+    const std::vector<Convention> conventions = depth_conventions();
+    EXPECT_TRUE(rc::check([&] {
+        DrawOptions options = conventions[*rc::gen::inRange<std::size_t>(0, conventions.size())].options;
+        for (int axis = 0; axis < 3; ++axis) {
+            const glm::vec3 unit = glm::mat3(1)[axis];
+            const auto degrees = static_cast<float>(*rc::gen::resize(100, rc::gen::inRange(0, 360)));
+            options.view = glm::rotate(options.view, glm::radians(degrees), unit);
+            if (*rc::gen::arbitrary<bool>()) options.view = glm::scale(options.view, 1.0f - 2.0f * unit);
+        }
+        set_clip_control(options);
+        const Picture picture = shoot(options);
+        RC_ASSERT(picture.extent() == glm::ivec4(16, 47, 16, 47));
+        RC_ASSERT(testing::Value(quarters(picture), are_quarters(red, green, blue, white)));
+    }));
 }
 
 TEST_P(Cameras, ParticlesStayWhenTheirEmitterLeavesTheView) {
