@@ -27,8 +27,8 @@ file(GLOB workloads CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/workloads/*.to
 mote_embed(mote_program workloads ${workloads})
 target_link_libraries(mote_program PRIVATE headers::nlohmann_json)
 
-set(viewer controls curve_editors dialogs document edits form inspector picture playback range_editors theme toolbar
-           viewer viewport window)
+set(viewer controls curve_editors dialogs document edits form guides inspector picture playback range_editors theme
+           toolbar viewer viewport window)
 list(TRANSFORM viewer REPLACE "(.+)" "viewer/\\1.cpp")
 target_sources(mote_program PRIVATE play.cpp ${viewer})
 target_link_libraries(mote_program PRIVATE imgui::imgui glfw)

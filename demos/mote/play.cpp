@@ -1,9 +1,11 @@
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 #include <memory>
-
-#include <fmt/core.h>
+#include <utility>
 
 #include "commands.hpp"
+#include "effect/guarded.hpp"
 #include "effect_argument.hpp"
 #include "viewer/viewer.hpp"
 
@@ -30,13 +32,31 @@ void catch_interruptions() {
 #endif
 }
 
-Result<> rescue(const viewer::Document& document) {
-    if (!document.has_unsaved_edits()) return {};
-    const auto path = document.rescue();
-    if (!path) return Error{"The unsaved edits are lost: " + path.error().message, path.error().kind};
-    fmt::print(stderr, "The unsaved edits are in {}\n", path->string());
-    return {};
-}
+/// Rescues the edits when the viewer ends without having asked about them: on a signal, an exception, or the
+/// exit() with which Xlib answers a lost display.
+class Lifeline {
+public:
+    explicit Lifeline(const viewer::Document& document) {
+        document_ = &document;
+        std::atexit(rescue);
+    }
+    Lifeline(const Lifeline&) = delete;
+    Lifeline& operator=(const Lifeline&) = delete;
+    ~Lifeline() { rescue(); }
+
+    static void let_go() { document_ = nullptr; }
+
+private:
+    static void rescue() noexcept {
+        const viewer::Document* document = std::exchange(document_, nullptr);
+        if (!document || !document->has_unsaved_edits()) return;
+        const auto path = guarded([&] { return document->rescue(); });
+        std::fprintf(stderr, "The unsaved edits are %s %s\n",
+                     path ? "in" : "lost:", (path ? path->string() : path.error().message).c_str());
+    }
+
+    static inline const viewer::Document* document_ = nullptr;
+};
 
 Result<> play(const Arguments& arguments) {
     auto document = viewer::Document::open(arguments.effect);
@@ -51,15 +71,13 @@ Result<> play(const Arguments& arguments) {
 
     viewer::Viewer viewer(**window, *std::move(stage), *std::move(document), *std::move(playback));
     catch_interruptions();
-    try {
-        while (!interrupted) {
-            if (!viewer.frame()) return {};
-        }
-    } catch (const std::exception&) {
-        if (Result<> rescued = rescue(viewer.document()); !rescued) return rescued;
-        throw;
+    const Lifeline lifeline(viewer.document());
+    while (!interrupted) {
+        if (viewer.frame()) continue;
+        Lifeline::let_go();
+        break;
     }
-    return rescue(viewer.document());
+    return {};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <mote/limits.hpp>
+#include <mote/world.hpp>
 
 #include "effect/files.hpp"
 #include "effect/loading.hpp"
@@ -86,12 +87,33 @@ TEST(Reading, TheFileOfFormat1SetsEveryField) {
     EXPECT_EQ(read(must(write_effect(spec))), spec);
 }
 
-TEST(Reading, TheExamplesInTheDocsLoad) {
-    for (const std::string path : {"docs/effects.md"}) {
-        const std::string page = source_file(path);
-        const std::size_t begin = page.find("```toml\n") + 8;
-        EXPECT_EQ(message(parse_effect(page.substr(begin, page.find("```", begin) - begin), path)), "");
+/// Joins a page's blocks of TOML one by one, and loads the file after each.
+Effect follow(const std::string& path) {
+    const std::string page = source_file(path);
+    std::string text;
+    for (std::size_t at = 0; (at = page.find("```toml\n", at)) != std::string::npos;) {
+        at += 8;
+        text += page.substr(at, page.find("```", at) - at);
+        EXPECT_EQ(message(parse_effect(text, path)), "");
     }
+    return must(parse_effect(text));
+}
+
+TEST(Docs, TheReferencesExampleLoads) {
+    EXPECT_EQ(follow("docs/effects.md").spec().emitters.size(), 2U);
+}
+
+TEST(Docs, TheFirstEffectBouncesAndSmokes) {
+    World world;
+    const Instance instance = world.play(follow("docs/first-effect.md"));
+    ASSERT_EQ(message(world.step(4)), "");
+    int puffs = 0;
+    for (const Particle& particle : must(world.particles(instance))) {
+        EXPECT_GT(particle.position.y, -1e-3f);
+        puffs += static_cast<int>(particle.emitter);
+    }
+    // A tenth of 1,500 sparks a second, for 1.5 s each; some sparks die before they land.
+    EXPECT_NEAR(puffs, 215, 50);
 }
 
 TEST(Reading, TakesEverySpellingOfATable) {

@@ -57,6 +57,7 @@ void draw_icon(Icon icon, glm::vec2 centre, ImU32 color) {
         list.AddRectFilled(at(-0.35f, -0.35f), at(1, 1), color, em(0.1f)), line(-0.85f, 0.5f, -0.85f, -0.85f),
             line(-0.95f, -0.85f, 0.5f, -0.85f);
         break;
+    case Icon::guides: arc(0, 2 * pi, 0), line(-1.35f, 0, 1.35f, 0), line(0, -1.35f, 0, 1.35f); break;
     case Icon::range: line(-1, 0, 1, 0), line(-1, -0.6f, -1, 0.6f), line(1, -0.6f, 1, 0.6f); break;
     case Icon::shuffle:
         for (const glm::vec2 pip : {glm::vec2(-1, -1), {1, -1}, {0, 0}, {-1, 1}, {1, 1}})

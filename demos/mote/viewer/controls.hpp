@@ -48,7 +48,21 @@ float share_of_line(int count, float reserved = 0);
 /// The room for one icon button, with its spacing.
 float icon_room();
 
-enum class Icon { play, pause, step, step_back, restart, add, remove, copy, range, shuffle, undo, redo };
+enum class Icon {
+    play,
+    pause,
+    step,
+    step_back,
+    restart,
+    add,
+    remove,
+    copy,
+    range,
+    shuffle,
+    undo,
+    redo,
+    guides
+};
 
 bool icon_button(Icon icon, std::string_view help, bool lit = false);
 /// A button that shows whether it is chosen. With a width of 0, it fits its text.

@@ -142,8 +142,11 @@ void Inspector::draw(const Area& area, Document& document, const program::OrbitC
     // The scroll bar lies in the panel's margin, so that the fields line up with what is above them.
     const ImGuiStyle& style = ImGui::GetStyle();
     ImGui::PushID(static_cast<int>(page_));
+    ImGui::PushStyleColor(ImGuiCol_ScrollbarGrab, scrolls_ ? ink::line : 0);
     ImGui::BeginChild("Fields", {ImGui::GetContentRegionAvail().x + style.ScrollbarSize, 0}, 0,
                       ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    ImGui::PopStyleColor();
+    scrolls_ = ImGui::GetScrollMaxY() > 0;
     changed |= draw_page(document, camera);
     ImGui::EndChild();
     ImGui::PopID();

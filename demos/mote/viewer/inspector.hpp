@@ -16,6 +16,8 @@ public:
     /// Puts the keyboard in the box that finds a field.
     void find() { focus_filter_ = true; }
 
+    std::size_t emitter() const { return emitter_; }
+
 private:
     enum class Page { emitters, scene, chains, parameters };
 
@@ -28,6 +30,7 @@ private:
     std::size_t emitter_ = 0;
     std::string filter_;
     bool focus_filter_ = false;
+    bool scrolls_ = false;
 };
 
 }  // namespace mote::viewer

@@ -34,11 +34,13 @@ public:
     /// Where the user has put the instance; none while the scene's orbit flies it.
     std::optional<glm::vec3> position() const;
     void move_to(glm::vec3 position);
+    Transform transform(double time) const;
 
     /// Whether the particles or the effect have changed since the last call.
     bool take_change() { return std::exchange(changed_, false); }
 
     const World& world() const { return world_; }
+    Instance instance() const { return instance_; }
     const Effect& effect() const { return effect_; }
     double time() const { return seek_.value_or(time_); }
     double step_seconds() const { return step_seconds_; }
@@ -49,7 +51,6 @@ public:
 private:
     Playback(Effect effect, GlLoader loader) : effect_(std::move(effect)), loader_(std::move(loader)) {}
 
-    Transform transform(double time) const;
     Result<> replay(double time);
     Result<> advance(double dt);
 

@@ -4,8 +4,10 @@
 #include <cmath>
 
 #include <fmt/core.h>
+#include <glm/gtc/quaternion.hpp>
 
 #include "effect/files.hpp"
+#include "viewer/guides.hpp"
 
 namespace mote::viewer {
 namespace {
@@ -49,7 +51,7 @@ bool Viewer::frame() {
         inspector_.draw(side, document_, shot_->camera);
         draw_divider(side);
         statistics_.draw(view, playback_);
-        timeline_.draw(view, playback_);
+        timeline_.draw(view, playback_, show_guides_);
         draw_toolbar({{0, 0}, {screen.x, panels.y}});
     }
     draw_notices(view);
@@ -85,6 +87,7 @@ void Viewer::obey(const Keystroke& stroke) {
     case Keystroke::left: playback_.step(-1); break;
     case Keystroke::right: playback_.step(1); break;
     case 'r': playback_.seek(0); break;
+    case 'g': show_guides_ = !show_guides_; break;
     case 'h': show_panels_ = !show_panels_; break;
     case 'f':
         shot_.reset();
@@ -113,6 +116,15 @@ void Viewer::draw_picture(const Area& view) {
     // The view holds the window's bottom left corner, which is where OpenGL's pictures start.
     const glm::ivec2 pixels = glm::ceil(view.size * to_glm(ImGui::GetIO().DisplayFramebufferScale));
     note(picture_.draw(playback_, playback_.take_change(), *shot_, glm::max(pixels, 1)));
+
+    const std::vector<Emitter>& emitters = playback_.effect().spec().emitters;
+    if (!show_guides_ || inspector_.emitter() >= emitters.size()) return;
+    const Transform placed = playback_.transform(playback_.time());
+    glm::mat4 model = glm::mat4_cast(placed.rotation);
+    model[3] = {placed.position, 1};
+    const program::OrbitCamera& camera = shot_->camera;
+    draw_guides(view, camera.projection(view.size.x / view.size.y) * camera.view() * model,
+                emitters[inspector_.emitter()]);
 }
 
 void Viewer::note(const Result<>& result) {

@@ -64,6 +64,7 @@ private:
     float inspector_width_ = 28;  ///< In ems.
     double since_poll_ = 0;
     bool show_panels_ = true;
+    bool show_guides_ = false;
     bool running_ = true;
 };
 

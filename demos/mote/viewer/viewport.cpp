@@ -18,12 +18,12 @@ std::string grouped(std::uint64_t count) {
                         : fmt::format("{},{:03}", grouped(count / 1000), count % 1000);
 }
 
-void draw_handle(glm::vec2 centre, bool lit) {
+void draw_handle(glm::vec2 centre, bool lit, bool held) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const ImU32 color = lit ? ink::accent : IM_COL32(255, 255, 255, 110);
     list.AddCircle(to_imgui(centre), em(0.6f), IM_COL32(0, 0, 0, 70), 32, em(0.24f));
     list.AddCircle(to_imgui(centre), em(0.6f), color, 32, em(0.1f));
-    list.AddCircleFilled(to_imgui(centre), em(0.13f), color);
+    list.AddCircleFilled(to_imgui(centre), em(held ? 0.35f : 0.13f), color);
 }
 
 void figure(std::string_view name, const std::string& value, ImU32 color = ink::text) {
@@ -59,7 +59,7 @@ void steer(const Area& view, program::OrbitCamera& camera, Playback& playback, b
         if (ImGui::IsItemActivated()) carrying = near && ImGui::IsMouseDown(ImGuiMouseButton_Left);
         if (near || carrying) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
         if (near) hint("Drag to move the emitter");
-        draw_handle(centre, near || carrying);
+        draw_handle(centre, near || carrying, carrying);
         if (carrying && drag != glm::vec2{0})
             playback.move_to(*position + camera.follow(drag) * (clip.w / camera.distance));
     }
@@ -121,7 +121,7 @@ void Timeline::scrub(Playback& playback, float width) {
     list.AddCircleFilled(track.at(share, 0.5f), em(held_ || ImGui::IsItemHovered() ? 0.5f : 0.4f), ink::text);
 }
 
-void Timeline::draw(const Area& view, Playback& playback) {
+void Timeline::draw(const Area& view, Playback& playback, bool& show_guides) {
     ImGui::SetNextWindowBgAlpha(overlay_alpha);
     const ImVec2 foot = to_imgui(to_glm(view.at(0.5f, 1)) - glm::vec2(0, em(0.8f)));
     begin_panel("Timeline", foot, {std::min(view.size.x - em(1.6f), em(56)), 0}, {0.5f, 1});
@@ -134,7 +134,7 @@ void Timeline::draw(const Area& view, Playback& playback) {
     ImGui::SameLine();
     if (icon_button(Icon::step, "One frame on (Right)")) playback.step(1);
     ImGui::SameLine();
-    scrub(playback, share_of_line(1, em(9.5f)));
+    scrub(playback, share_of_line(1, em(9.5f) + icon_room()));
 
     ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
     ImGui::SameLine();
@@ -147,7 +147,7 @@ void Timeline::draw(const Area& view, Playback& playback) {
     held_ |= ImGui::IsItemActive();
     hint("The time. Click to type one.");
     ImGui::SameLine();
-    ImGui::SetNextItemWidth(-FLT_MIN);
+    ImGui::SetNextItemWidth(share_of_line(1, icon_room()));
     if (begin_combo("##speed", fmt::format("{}×", playback.speed))) {
         for (const float speed : {0.1f, 0.3f, 0.5f, 1.0f, 2.0f, 4.0f}) {
             if (entry(fmt::format("{}×", speed), speed == playback.speed)) playback.speed = speed;
@@ -155,6 +155,9 @@ void Timeline::draw(const Area& view, Playback& playback) {
         ImGui::EndCombo();
     }
     ImGui::PopStyleColor();
+    ImGui::SameLine();
+    if (icon_button(Icon::guides, "Outline the emitter's shape, forces and colliders (G)", show_guides))
+        show_guides = !show_guides;
     ImGui::End();
 }
 

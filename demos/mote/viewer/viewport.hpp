@@ -27,7 +27,7 @@ private:
 
 class Timeline {
 public:
-    void draw(const Area& view, Playback& playback);
+    void draw(const Area& view, Playback& playback, bool& show_guides);
 
     /// The user holds the time, so it must not run.
     bool held() const { return held_; }
