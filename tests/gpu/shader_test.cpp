@@ -19,7 +19,7 @@ TEST(GeneratedShaders, AreValidGlslForTheGalleryAndForGeneratedEffects) {
         if (file.path().extension() == ".toml") effects.push_back(must(load_effect(file)));
     }
     for (std::uint64_t seed = 0; seed < 10; ++seed) {
-        effects.push_back(must(make_effect(any_effect()(rc::Random({seed}), rc::kNominalSize).value())));
+        effects.push_back(must(make_effect(any_effect()(rc::Random(seed), rc::kNominalSize).value())));
     }
 
     std::set<std::string> sources;

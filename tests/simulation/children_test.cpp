@@ -118,7 +118,7 @@ TEST_P(Simulation, AFullPoolKeepsTheOldestChildrenOfEachInstance) {
     must(full.step(0.3));
     for (const std::uint64_t seed : {1, 2}) {
         auto oldest = after(0.3, effect(parents), {.seed = seed});
-        std::ranges::stable_sort(oldest, std::greater(), &Particle::age);
+        std::ranges::sort(oldest, {}, [](const Particle& p) { return std::pair(-p.age, p.id); });
         oldest.resize(101);
         std::ranges::sort(oldest, {}, &Particle::id);
         EXPECT_THAT(must(full.particles(instances[seed - 1])), same_particles(oldest));

@@ -1,3 +1,5 @@
+#include <map>
+
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/packing.hpp>
@@ -59,13 +61,16 @@ TEST_P(Simulation, SortingIsBackToFrontWithTiesByInstanceAndId) {
             for (const Instance instance : instances) must(sorted.burst(instance, 0, count));
             for (const double dt : {0.0, 1.0}) {  // The deaths of the second step shuffle the pool.
                 must(sorted.step(dt));
-                std::vector<Particle> expected = must(sorted.particles(instances[0]));
-                std::ranges::copy(must(sorted.particles(instances[1])), std::back_inserter(expected));
-                std::ranges::stable_sort(expected, {}, [](const Particle& p) { return p.position.z; });
+                std::multimap<float, glm::vec3> expected;  // Ties stay in order of instance and id.
+                for (const Instance instance : instances) {
+                    for (const Particle& p : must(sorted.particles(instance))) {
+                        expected.emplace(p.position.z, p.position);
+                    }
+                }
                 const Extracted data(sorted, {.camera = from_the_front});
                 ASSERT_THAT(data.batches, SizeIs(count == 0 ? 0 : 1));
-                const auto same = [](const stream::Position& a, const Particle& b) {
-                    return glm::vec3(a.x, a.y, a.z) == b.position;
+                const auto same = [](const stream::Position& a, const auto& b) {
+                    return glm::vec3(a.x, a.y, a.z) == b.second;
                 };
                 ASSERT_TRUE(count == 0 || std::ranges::equal(data.positions(0), expected, same));
             }

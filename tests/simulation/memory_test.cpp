@@ -121,7 +121,7 @@ public:
 
 private:
     static Effect generated(std::uint64_t seed) {
-        return must(make_effect(any_effect()(rc::Random({seed}), rc::kNominalSize).value()));
+        return must(make_effect(any_effect()(rc::Random(seed), rc::kNominalSize).value()));
     }
     std::uint32_t pick(std::size_t count) { return static_cast<std::uint32_t>(random_() % count); }
 
