@@ -46,6 +46,12 @@ write_basic_package_version_file(moteConfigVersion.cmake COMPATIBILITY SameMinor
 install(FILES cmake/moteConfig.cmake ${PROJECT_BINARY_DIR}/moteConfigVersion.cmake DESTINATION ${package_dir})
 install(FILES LICENSE CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+# The notices of the Debian packages whose code or data is compiled in.
+foreach(package libxsimd-dev libglm-dev libtomlplusplus-dev libstb-dev libtinyobjloader-dev python3-glad
+                libcli11-dev libimgui-dev nlohmann-json3-dev fonts-dejavu-core)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party
+          RENAME ${package} OPTIONAL)
+endforeach()
 
 if(MOTE_PROGRAM)
   install(TARGETS mote)
