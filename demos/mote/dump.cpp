@@ -26,8 +26,10 @@ struct Arguments {
 
 void append_row(std::string& csv, const Particle& p) {
     std::array<char, 320> row;  // Two integers and fourteen floats of at most 15 characters.
-    char* const last = row.data() + row.size();
-    char* end = fmt::format_to(row.data(), "{},{}", p.emitter, p.id);
+    char* const last = &row.back();
+    char* end = std::to_chars(row.data(), last, p.emitter).ptr;
+    *end++ = ',';
+    end = std::to_chars(end, last, p.id).ptr;
     for (const float value :
          {p.age, p.lifetime, p.position.x, p.position.y, p.position.z, p.velocity.x, p.velocity.y,
           p.velocity.z, p.size, p.rotation, p.color.r, p.color.g, p.color.b, p.color.a}) {
