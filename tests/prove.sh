@@ -3,7 +3,9 @@
 # functions. Each part builds in build-<preset>, from the preset of that name.
 
 parts=(compilers aarch64 old-cpu newest mingw asan tsan fuzz)
-clang_packages=(clang-19 libclang-rt-19-dev)
+clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
+# Instrumented code is inlined less, and is not meant for other CPUs.
+sanitized=(--exclude-regex shares_no_code)
 
 list_parts() {
     cat <<'END'
@@ -96,13 +98,15 @@ prove_mingw() {
 prove_asan() {
     install_packages "${clang_packages[@]}"
     build_preset asan all
-    test_preset asan
+    # Mesa leaves allocations behind when it is unloaded. Mote is linked in, so it is never an unknown module.
+    echo 'leak:<unknown module>' >"$root/build-asan/leaks.txt"
+    LSAN_OPTIONS="suppressions='$root/build-asan/leaks.txt':print_suppressions=0" test_preset asan "${sanitized[@]}"
 }
 
 prove_tsan() {
     install_packages "${clang_packages[@]}"
     build_preset tsan all
-    test_preset tsan
+    test_preset tsan "${sanitized[@]}"
 }
 
 prove_fuzz() {

@@ -47,7 +47,8 @@ TEST(Math, EveryNormalHalfPacksToItselfAndTheRestIsClamped) {
         ASSERT_EQ(pack_halves(value * 0.9999f + value * 0.0002f, 1.0f), 0x3C000000U | half);
     }
     EXPECT_EQ(pack_halves(1e20f, 0.0f), 0x7BFFU);
-    EXPECT_EQ(pack_halves(-0.0f, 1e-6f), 0U);
+    const volatile float tiny = 1e-6f;  // A compiler that folds the constant does not flush it.
+    EXPECT_EQ(pack_halves(-0.0f, float{tiny}), 0U);
 }
 
 TEST(FloatMode, HoldsWhileItLivesAndThenGivesTheHostsBack) {

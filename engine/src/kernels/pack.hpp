@@ -53,7 +53,7 @@ public:
     std::uint32_t add(std::span<const Record> records) {
         const std::size_t start = words_.size();
         words_.resize(start + records.size_bytes() / sizeof(std::uint32_t));
-        std::memcpy(words_.data() + start, records.data(), records.size_bytes());
+        if (!records.empty()) std::memcpy(words_.data() + start, records.data(), records.size_bytes());
         return static_cast<std::uint32_t>(start);
     }
 
