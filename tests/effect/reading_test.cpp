@@ -159,6 +159,8 @@ TEST(Reading, RefusesDeepOrHugeFilesQuickly) {
     }
     EXPECT_THAT(message(parse_effect(repeat("\n", limits::effect_bytes + 1))),
                 HasSubstr("limit of 1048576 bytes"));
+    EXPECT_THAT(message(parse_effect(repeat("[[a]]\nb.c = 1.5\n", 10'001))),
+                HasSubstr(":20002:5: the file has more dotted keys"));
     EXPECT_THAT(message(parse_effect(repeat("[[emitter]]\n", 10'000))),
                 HasSubstr("10000 entries; the limit is 64"));
     EXPECT_EQ(

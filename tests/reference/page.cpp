@@ -102,6 +102,7 @@ std::string limits_table() {
         {"Any number with no other limit, of either sign", join(limits::magnitude)},
         {"An effect file", mebibytes(limits::effect_bytes)},
         {"Brackets within brackets, or parts of a dotted key", join(limits::nesting)},
+        {"Dotted keys, such as `shape.radius`", join(limits::dotted_keys)},
         {"A name; a path", join(limits::name_bytes, " bytes; ", limits::path_bytes, " bytes")},
         {"Points of a curve or gradient", join(limits::curve_points)},
         {"Colours in a palette", join(limits::palette_colors)},

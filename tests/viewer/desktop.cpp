@@ -62,7 +62,8 @@ void Desktop::play(const std::string& arguments, glm::ivec2 screen) {
                     ">display 2>/dev/null",
                     here, screen.x, screen.y));
     ASSERT_TRUE(eventually([&] { return read("display").ends_with('\n'); }));
-    display_ = fmt::format("env -u WAYLAND_DISPLAY DISPLAY=:{}", std::stoi(read("display")));
+    display_ =
+        fmt::format("env -u WAYLAND_DISPLAY XDG_RUNTIME_DIR=$PWD DISPLAY=:{}", std::stoi(read("display")));
     viewer.start(fmt::format("{}{} '" MOTE_PROGRAM_DIR "/mote' play {} 2>errors", here, display_, arguments));
     std::string found;
     ASSERT_TRUE(eventually([&] { return !(found = xdotool("search --name ' - Mote$'")).empty(); }))

@@ -54,6 +54,10 @@ protected:
         ASSERT_NO_FATAL_FAILURE(play("a.toml " + options, screen));
         ASSERT_TRUE(eventually([&] { return box_of(green).size.x > 0; })) << read("errors");
         xdotool("key space");
+        wait_until_still();
+    }
+
+    void wait_until_still() const {
         std::string last;
         int still = 0;
         ASSERT_TRUE(eventually([&] {
@@ -102,6 +106,7 @@ protected:
         click({view_width + 300 * scale, 161 * scale});
         xdotool("key " + digit + " Return");
         ASSERT_TRUE(is_titled("a.toml * - Mote"));
+        wait_until_still();
     }
 
     int view_width = small_screen.x - inspector;
@@ -154,6 +159,14 @@ TEST_F(Viewer, AtTwiceTheScaleTakesClicksAndKeepsEditsWhenItIsKilled) {
     EXPECT_EQ(read("a.toml"), square("#0f0"));
 }
 
+TEST_F(Viewer, SavesANameThatIsStillBeingTyped) {
+    ASSERT_NO_FATAL_FAILURE(open());
+    act("mousemove 840 161 click 1");
+    xdotool("key a b ctrl+s");
+    EXPECT_TRUE(
+        eventually([&] { return read("a.toml").find("[[emitter]]\nname = \"ab\"\n") != std::string::npos; }));
+}
+
 TEST_F(Viewer, KeepsEditsWhenTheDisplayGoes) {
     ASSERT_NO_FATAL_FAILURE(open());
     ASSERT_NO_FATAL_FAILURE(set_brightness("3"));
@@ -167,6 +180,7 @@ TEST_F(Viewer, DiscardsEditsOnlyWhenToldTo) {
     ASSERT_NO_FATAL_FAILURE(set_brightness("3"));
     act("key ctrl+n");
     act("key Escape");
+    wait_until_still();
     xdotool("key ctrl+z");
     EXPECT_TRUE(is_titled("a.toml - Mote"));
     xdotool("key ctrl+y");

@@ -257,14 +257,19 @@ bool number_control(const char* id, float& value, const fields::Quantity& quanti
 }
 
 bool text_control(const char* id, std::string& text, const char* placeholder, bool at_once) {
-    // While the control is active, ImGui holds the text and writes it here in every frame.
-    std::string buffer = text;
-    buffer.resize(std::max<std::size_t>(text.size(), limits::path_bytes) + 1);
-    const bool typed = ImGui::InputTextWithHint(id, placeholder, buffer.data(), buffer.size(),
-                                                ImGuiInputTextFlags_AutoSelectAll);
-    if (!(at_once ? typed : ImGui::IsItemDeactivatedAfterEdit())) return false;
-    buffer.resize(buffer.find('\0'));
-    return std::exchange(text, buffer) != buffer;
+    // ImGui forgets the text when a control above takes the focus, so it is kept here. Only one is ever
+    // typed.
+    static std::pair<ImGuiID, std::string> typed;
+    const ImGuiID own = ImGui::GetID(id);
+    std::string buffer = typed.first == own ? typed.second : text;
+    buffer.resize(std::max<std::size_t>(buffer.size(), limits::path_bytes) + 1);
+    if (ImGui::InputTextWithHint(id, placeholder, buffer.data(), buffer.size(),
+                                 ImGuiInputTextFlags_AutoSelectAll)) {
+        typed = {own, buffer.substr(0, buffer.find('\0'))};
+    }
+    if (typed.first != own || (ImGui::IsItemActive() && !at_once)) return false;
+    typed.first = 0;
+    return std::exchange(text, typed.second) != typed.second;
 }
 
 ImU32 display_color(Color color) {

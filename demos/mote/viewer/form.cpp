@@ -169,10 +169,11 @@ void FieldForm::title(const Field& field, const Object& owner, const Path& path)
         corner, {ImGui::GetWindowPos().x + column_ - em(0.3f), corner.y + ImGui::GetFrameHeight()}, true);
     ImGui::BeginGroup();
     ImGui::AlignTextToFramePadding();
-    label(caption(field.key), has_mistake(path)         ? ink::alarm
-                              : idle                    ? ink::faint
-                              : field.is_default(owner) ? ink::dim
-                                                        : ink::text);
+    label(caption(field.key) + (field.quantity.rule == Rule::blocks ? "s" : ""),
+          has_mistake(path)         ? ink::alarm
+          : idle                    ? ink::faint
+          : field.is_default(owner) ? ink::dim
+                                    : ink::text);
     ImGui::SameLine();
     label(field.quantity.unit, ink::faint);
     ImGui::EndGroup();

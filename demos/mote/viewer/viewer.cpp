@@ -28,10 +28,13 @@ bool Viewer::frame() {
     const Input input = window_.begin_frame(playback_.paused && !ImGui::IsAnyMouseDown());
     // The key that opens a dialog must not answer it too.
     const bool was_asking = dialogs_.is_open();
-    if (input.close) quit();
-    if (input.dropped_file && !was_asking) open(*input.dropped_file);
-    for (const Keystroke& stroke : input.keystrokes) {
-        if (!dialogs_.is_open()) obey(stroke);
+    // What is being typed counts as an edit before the document is saved or left.
+    const auto settles = [](Keystroke stroke) {
+        return stroke.control && std::string_view("snoq").find(stroke.key) != std::string_view::npos;
+    };
+    if (!was_asking &&
+        (input.close || input.dropped_file || std::ranges::any_of(input.keystrokes, settles))) {
+        ImGui::SetWindowFocus(nullptr);
     }
     if ((since_poll_ += input.dt) >= poll_interval) {
         since_poll_ = 0;
@@ -55,6 +58,11 @@ bool Viewer::frame() {
         draw_toolbar({{0, 0}, {screen.x, panels.y}});
     }
     draw_notices(view);
+    if (input.close) quit();
+    if (input.dropped_file && !was_asking) open(*input.dropped_file);
+    for (const Keystroke& stroke : input.keystrokes) {
+        if (!dialogs_.is_open()) obey(stroke);
+    }
     dialogs_.draw(was_asking ? std::span(input.keystrokes) : std::span<const Keystroke>{});
 
     follow_document();

@@ -48,6 +48,9 @@ GLFWwindow* create_window(double scale) {
 /// How many units of a window's size make one of the controls'. Where windows are measured in points, 1.
 double monitor_scale() {
     float scale = 1;
+#if GLFW_VERSION_MINOR >= 4
+    if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) return scale;
+#endif
 #ifndef __APPLE__
     if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) glfwGetMonitorContentScale(monitor, &scale, nullptr);
 #endif

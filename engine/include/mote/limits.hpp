@@ -38,6 +38,7 @@ inline constexpr std::uint32_t name_bytes = 128;
 // Files
 inline constexpr std::uint32_t effect_bytes = 1U << 20U;
 inline constexpr std::uint32_t nesting = 16;  ///< Brackets within brackets, or parts of a dotted key.
+inline constexpr std::uint32_t dotted_keys = 10'000;
 inline constexpr std::uint32_t path_bytes = 1024;
 inline constexpr std::uint32_t asset_bytes = 128U << 20U;    ///< An image or mesh file.
 inline constexpr std::uint32_t decoded_bytes = 512U << 20U;  ///< All images and meshes that an effect loads.

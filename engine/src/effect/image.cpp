@@ -77,7 +77,7 @@ Result<Image> decode_image(std::string_view bytes, std::size_t room) {
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         stbi_load_from_callbacks(&stream_callbacks, &stream, &width, &height, &channels, 4), stbi_image_free);
     if (!pixels && stbi_failure_reason() && stbi_failure_reason() == std::string_view("outofmem")) {
-        return Error{"there is not enough memory to decode it", Error::Kind::out_of_memory};
+        return Error{"it is damaged, or there is not enough memory to decode it", Error::Kind::out_of_memory};
     }
     if (!pixels || stream.starved) return Error{"it is damaged or cut short"};
     Image image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};

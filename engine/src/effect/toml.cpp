@@ -18,11 +18,13 @@ struct Hazard {
     std::string message;
 };
 
-/// Finds the first thing that toml++ must not see. It overflows the stack on deep nesting, and its test for
-/// white space is undefined for some letters, which it applies outside strings and within multi-line ones.
+/// Finds the first thing that toml++ must not see. It overflows the stack on deep nesting, takes quadratic
+/// time over dotted keys, and has a test for white space that is undefined for some letters, which it applies
+/// outside strings and within multi-line ones.
 std::optional<Hazard> find_hazard(std::string_view text) {
     std::size_t brackets = 0;
     std::size_t parts = 1;
+    std::size_t dotted = 0;
     for (std::size_t i = 0; i < text.size(); i += token_length(text.substr(i))) {
         const std::string_view rest = text.substr(i);
         const char letter = rest.front();
@@ -37,6 +39,9 @@ std::optional<Hazard> find_hazard(std::string_view text) {
         if (letter == '[' || letter == '{') ++brackets;
         if ((letter == ']' || letter == '}') && brackets > 0) --brackets;
         if (letter == '.') ++parts;
+        if ((letter == '=' && parts > 1) || (letter == '.' && parts > 2)) ++dotted;
+        if (dotted > limits::dotted_keys)
+            return Hazard{i, join("the file has more dotted keys than the limit of ", limits::dotted_keys)};
         if (letter == '\n' || letter == ',' || letter == '=') parts = 1;
         if (std::max(brackets, parts) > limits::nesting) {
             return Hazard{i, join("this is nested too deeply; the limit is ", limits::nesting, " levels")};
