@@ -58,7 +58,7 @@ TEST_F(OpenDocument, PlaysTheLastGoodEditAndSavesNoBadOne) {
     EXPECT_EQ(read("a.toml"), "[[emitter]]\nrate = 1 # One.\n");
     EXPECT_EQ(must(document.rescue()), folder / "a.unsaved-1.toml");
     EXPECT_EQ(must(document.rescue()), folder / "a.unsaved-2.toml");
-    EXPECT_EQ(read("a.unsaved-2.toml"), "[[emitter]]\nrate = 2 # One.\n");
+    EXPECT_EQ(read("a.unsaved-2.toml"), "[[emitter]]\nrate = -1 # One.\n");
 }
 
 TEST_F(OpenDocument, RemembersAValueWhileItDoesNothing) {

@@ -1,11 +1,12 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
-#include "effect/fields.hpp"
+#include "effect/check.hpp"
 #include "effect/loading.hpp"
 #include "effect_argument.hpp"
 #include "support/generated_effects.hpp"
 #include "viewer/edits.hpp"
+#include "viewer/form.hpp"
 #include "viewer/playback.hpp"
 
 namespace mote::viewer {
@@ -50,6 +51,7 @@ TEST(Edits, RenamingCopyingAndAddingLeaveAValidEffect) {
         rename_emitter(spec, index, *rc::gen::element<std::string>("", "e0", "new"));
         duplicate_emitter(spec, index);
         add_emitter(spec);
+        if (!spec.parameters.empty()) spec.parameters.push_back(spec.parameters.front());
         for (BurstChain& chain : spec.chains) chain.transitions.emplace_back();
         RC_ASSERT(verdict(spec) == std::string());
     }));
@@ -64,6 +66,12 @@ TEST(Edits, RemovingAnEmitterTakesWhatNeedsIt) {
     EXPECT_EQ(spec, (EffectSpec{.emitters = {{.name = "a"}},
                                 .chains = {{.transitions = {{"a", "a"}}}},
                                 .parameters = {{.name = "both", .emitters = {"a"}}}}));
+}
+
+TEST(Edits, AMistakeIsPlacedAsThePanelCounts) {
+    const EffectSpec spec{.emitters = {{.name = "a", .forces = {{}, {.radius = 0}}}, {.gravity{0, 2e6f, 0}}}};
+    EXPECT_THAT(describe(find_mistakes(spec), spec),
+                testing::MatchesRegex("a, Force 2: \"radius\" .*\nEmitter 2: \"gravity\" .*"));
 }
 
 TEST(Edits, EveryBuiltInEffectSavesWithAllItsComments) {

@@ -142,7 +142,7 @@ TEST_F(Viewer, EditsUndoesAndSaves) {
     act("key ctrl+q");
     EXPECT_EQ(viewer.status(), std::nullopt);
     EXPECT_EQ(read("a.toml"), square("#0f0"));
-    xdotool("key s");
+    xdotool("key Return");
     EXPECT_TRUE(eventually([&] { return viewer.status() == 0; }));
     EXPECT_EQ(read("a.toml"), square("#0f0", "0"));
 }

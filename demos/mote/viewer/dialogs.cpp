@@ -57,6 +57,7 @@ std::function<void()> Dialogs::draw_question(std::span<const Keystroke> keystrok
         ImGui::GetWindowDrawList()->AddLine(letter, {letter.x + width, letter.y},
                                             first ? ink::well : ink::dim);
         for (const Keystroke& stroke : keystrokes) {
+            if (first && stroke.key == Keystroke::enter) chosen = answer.act;
             if (!stroke.control && stroke.key == answer.text.front() - 'A' + 'a') chosen = answer.act;
         }
     }

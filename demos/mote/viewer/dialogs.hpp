@@ -20,7 +20,7 @@ public:
     };
     using UsePath = std::function<void(const std::filesystem::path&)>;
 
-    /// The first answer is the one to recommend. One to cancel is added.
+    /// Enter gives the first answer, so it must be harmless. One to cancel is added.
     void ask(std::string title, std::string detail, std::vector<Answer> answers);
     void tell(std::string title, std::string detail) { ask(std::move(title), std::move(detail), {}); }
     /// Lets the user browse for an effect file, or type its path.

@@ -9,6 +9,7 @@
 #include "effect/check.hpp"
 #include "effect/files.hpp"
 #include "effect/reader.hpp"
+#include "effect/splice.hpp"
 #include "effect_argument.hpp"
 #include "output.hpp"
 
@@ -228,8 +229,10 @@ Result<> Document::save(const fs::path& path) {
 }
 
 Result<fs::path> Document::rescue() const {
-    Result<std::string> text = rewrite_effect(saved_.text, without_idle_fields(draft_));
-    if (!text) text = rewrite_effect(saved_.text, effect_.spec());
+    // Unchecked, as a file with a mistake is better than lost work.
+    const EffectSpec spec = without_idle_fields(draft_);
+    const Result<std::string> text =
+        splice(saved_.text, to_written(fields::describe(saved_.spec)), to_written(fields::describe(spec)));
     if (!text) return text.error();
     const std::string stem = to_utf8(from_utf8(name_).stem());
     for (int copy = 1;; ++copy) {

@@ -141,7 +141,10 @@ void fill_blanks(EffectSpec& spec) {
     spec.emitters.insert(spec.emitters.end(), children.begin(), children.end());
     for (BurstChain& chain : spec.chains) fill_chain(spec, chain);
     for (Parameter& parameter : spec.parameters) {
-        if (parameter.name.empty()) parameter.name = free_name(spec.parameters, "knob");
+        const bool copied =
+            &*std::ranges::find(spec.parameters, parameter.name, &Parameter::name) != &parameter;
+        if (parameter.name.empty() || copied)
+            parameter.name = free_name(spec.parameters, parameter.name.empty() ? "knob" : parameter.name);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <sstream>
 #include <utility>
 
 #include <fmt/core.h>
@@ -104,6 +105,26 @@ std::string caption(std::string_view key) {
     std::ranges::replace(text, '_', ' ');
     text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
     return text;
+}
+
+std::string describe(const Mistakes& mistakes, const EffectSpec& spec) {
+    Mistakes lines = mistakes;
+    for (Mistake& line : lines) {
+        std::istringstream steps(std::exchange(line.path, {}));
+        // The last step is the field, which the message names, unless it is the only one.
+        for (std::string step; std::getline(steps, step, '.') && (line.path.empty() || !steps.eof());) {
+            const std::size_t bracket = step.find('[');
+            std::string place = caption(step.substr(0, bracket));
+            if (bracket != std::string::npos) {
+                const std::size_t index = std::stoul(step.substr(bracket + 1));
+                const bool named =
+                    place == "Emitter" && index < spec.emitters.size() && !spec.emitters[index].name.empty();
+                place = named ? spec.emitters[index].name : fmt::format("{} {}", place, index + 1);
+            }
+            line.path += (line.path.empty() ? "" : ", ") + place;
+        }
+    }
+    return lines.empty() ? "" : to_error(lines).message;
 }
 
 FieldForm::FieldForm(EffectSpec& spec, const Mistakes& mistakes, const std::string& filter)

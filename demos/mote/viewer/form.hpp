@@ -42,4 +42,7 @@ private:
 /// "size_over_life" as "Size over life".
 std::string caption(std::string_view key);
 
+/// A line for each mistake, with its place as the panel has it: "sparks, Force 2: ...".
+std::string describe(const Mistakes& mistakes, const EffectSpec& spec);
+
 }  // namespace mote::viewer

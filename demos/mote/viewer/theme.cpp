@@ -25,6 +25,9 @@ void set_colors(ImGuiStyle& style) {
     set(ink::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
     set(IM_COL32(255, 170, 76, 90), {ImGuiCol_TextSelectedBg});
     set(IM_COL32(0, 0, 0, 150), {ImGuiCol_ModalWindowDimBg});
+#if IMGUI_VERSION_NUM >= 19280
+    set(ink::control, {ImGuiCol_CheckboxSelectedBg});
+#endif
     set(0, {ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg});
 }
 

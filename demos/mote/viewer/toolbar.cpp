@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "effect_argument.hpp"
+#include "viewer/form.hpp"
 #include "viewer/viewer.hpp"
 
 namespace mote::viewer {
@@ -131,7 +132,7 @@ void Viewer::draw_notices(const Area& view) {
     const std::pair<std::string_view, std::string> notices[] = {
         {"The file cannot be loaded. The last good effect is playing.", document_.file_error()},
         {"This edit has a mistake. The last good effect is playing.",
-         document_.mistakes().empty() ? "" : to_error(document_.mistakes()).message},
+         describe(document_.mistakes(), document_.draft())},
         {"The effect cannot be shown.", failure_},
     };
     if (!document_.in_conflict() &&

@@ -62,6 +62,8 @@ char keystroke_for(int key, int scancode) {
     case GLFW_KEY_SPACE: return ' ';
     case GLFW_KEY_LEFT: return Keystroke::left;
     case GLFW_KEY_RIGHT: return Keystroke::right;
+    case GLFW_KEY_ENTER:
+    case GLFW_KEY_KP_ENTER: return Keystroke::enter;
     case GLFW_KEY_ESCAPE: return Keystroke::escape;
     default: break;
     }

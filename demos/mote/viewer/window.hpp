@@ -21,7 +21,7 @@ namespace mote::viewer {
 
 /// A key that was pressed: a lower-case letter as the keyboard's layout has it, a space, or one of these.
 struct Keystroke {
-    static constexpr char left = '<', right = '>', escape = '\x1b';
+    static constexpr char left = '<', right = '>', escape = '\x1b', enter = '\n';
 
     char key = 0;
     bool control = false;  ///< Or Command.
