@@ -21,8 +21,8 @@ using Report = kernels::Report<float>;
 using Extent = kernels::Extent<float>;
 using Snapshot = kernels::Snapshot<float>;
 
-/// What a world asks of one effect's particles. The world owns it, and changes it only as a step begins or
-/// the origin shifts.
+/// What a world asks of one effect's particles. The world owns it, and changes it only as a step begins, or
+/// just before it calls one of the Pools' functions that say so.
 struct Orders {
     kernels::EffectPlan plan;
     std::uint64_t step = 0;  ///< Counts from 1.
@@ -31,10 +31,8 @@ struct Orders {
     std::vector<std::vector<Spawn>> spawns;           ///< By emitter. A back end may use them up.
 
     std::int32_t longest_span = 0;
-    /// A row whose span and scale all the others share, when none is cleared.
-    std::optional<std::uint32_t> pace_setter;
-    bool rotated = false;  ///< Some row is.
-    bool styled = false;   ///< Some size or tint is not 1.
+    bool restyled = false;  ///< A style has changed, or a row has come into use, in this step.
+    bool styled = false;    ///< Some size or tint is not 1.
 };
 
 /// Puts spawns in the order in which they are admitted when not all fit: by instance, and then the oldest
@@ -84,8 +82,11 @@ public:
 
     /// Does ahead of time whatever a first step or draw would have to.
     virtual Result<> prepare() = 0;
-    /// The plan in the orders has been replaced by one with the same storage.
+    /// The plan has been replaced by one with the same storage, after a rebase.
     virtual void replan() = 0;
+    /// Runs the rebase kernel, with the rows as they are now.
+    virtual Result<> rebase() = 0;
+    /// The rows have already moved.
     virtual Result<> translate(kernels::Vec3<float> by) = 0;
 
     /// Never waits, so it may be some steps old.

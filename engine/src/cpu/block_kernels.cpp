@@ -85,26 +85,22 @@ private:
     std::uint64_t words_[block_size / 64 + 1] = {};
 };
 
-template <bool Substeps>
-MOTE_KERNEL [[gnu::noinline]] void advance_each(const Scope& scope, Block block, bool newborn,
-                                                EventSink& sink, Dead& dead) {
+MOTE_KERNEL [[gnu::noinline]] void fly_block(const Scope& scope, Block block, bool newborn, EventSink& sink,
+                                             Dead& dead) {
     Machine m(scope, &sink);
     m.for_each_vector(
-        block, [&](std::uint32_t first) { dead.mark(first, lane_bits(advance<Substeps>(m, newborn))); });
+        block, [&](std::uint32_t first) { dead.mark(first, lane_bits(advance(m, enter_step(m, newborn)))); });
 }
 
-MOTE_KERNEL std::uint32_t advance_block(const Scope& scope, Block block, bool newborn,
-                                        const std::uint32_t* /*next*/, EventSink& sink) {
-    Machine m(scope);
+MOTE_KERNEL std::uint32_t advance_block(const Scope& scope, Block block, bool newborn, EventSink& sink) {
+    Machine m(scope, &sink);
     Dead dead;
-    if (scope.pace_setter != nullptr && !newborn) {
-        const Lockstep<L> step = lockstep(m, m.record(*scope.pace_setter));
-        m.for_each_vector(
-            block, [&](std::uint32_t first) { dead.mark(first, lane_bits(advance_in_lockstep(m, step))); });
-    } else if (m.plan.substeps || m.has_host_fields()) {
-        advance_each<true>(scope, block, newborn, sink, dead);
+    if (m.plan.substeps || m.has_host_fields()) {
+        fly_block(scope, block, newborn, sink, dead);
     } else {
-        advance_each<false>(scope, block, newborn, sink, dead);
+        m.for_each_vector(block, [&](std::uint32_t first) {
+            dead.mark(first, lane_bits(grow_older(m, enter_step(m, newborn))));
+        });
     }
     return dead.remove_from(block, m.plan.columns.count);
 }
@@ -124,6 +120,11 @@ MOTE_KERNEL void pour(Block& from, Block& to, std::uint32_t count, std::uint32_t
     }
     from.count -= count;
     to.count += count;
+}
+
+MOTE_KERNEL void rebase_block(const Scope& scope, Block block) {
+    Machine m(scope);
+    m.for_each_vector(block, [&](std::uint32_t) { rebase(m); });
 }
 
 MOTE_KERNEL void translate_block(const Scope& scope, Block block, Vec3<float> by) {
@@ -221,8 +222,9 @@ MOTE_KERNEL void snapshot(const Scope& scope, Block block, Snapshot<float>* part
 
 template <Isa>
 const BlockKernels& block_kernels() {
-    static constexpr BlockKernels table{give_birth_to_block, advance_block, pour,    translate_block,
-                                        write_block,         write_keys,    measure, snapshot};
+    static constexpr BlockKernels table{give_birth_to_block, advance_block,   pour,
+                                        rebase_block,        translate_block, write_block,
+                                        write_keys,          measure,         snapshot};
     return table;
 }
 

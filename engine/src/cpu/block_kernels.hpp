@@ -22,17 +22,25 @@ struct Block {
     std::uint32_t count;
 };
 
+/// A record for each instance. Mostly they agree in most fields, and those need no gather.
+template <class T>
+struct Table {
+    const T* records;
+    const T* typical;
+    std::uint32_t
+        varying;  ///< A bit for each word in which some record that is in use differs from `typical`.
+};
+
 /// All that a kernel reads besides its block.
 struct Scope {
     const kernels::EmitterPlan* plan;
     const std::uint32_t* tables;
-    const kernels::Row* rows;
-    const kernels::Style* styles;
+    Table<kernels::Row> rows;
+    Table<kernels::Style> styles;
     bool styled;
     kernels::Conditions conditions;
     const kernels::ForceData* host_forces;
     const kernels::ColliderData* host_colliders;
-    const kernels::Row* pace_setter;  ///< Set when the emitter can advance in lockstep.
 };
 
 /// The events of one job. `words[w * width + lane]` is word w of a lane's record.
@@ -67,10 +75,11 @@ struct BlockKernels {
     /// Fills the block's `count` slots with newborns, for `advance` to finish.
     void (*give_birth)(const Scope&, Block, BirthCursor, EventSink&);
     /// Returns the survivors, which it moves to the front. The rows of the dead follow theirs in the row
-    /// column. `next` is the block that the caller will advance after this one.
-    std::uint32_t (*advance)(const Scope&, Block, bool newborn, const std::uint32_t* next, EventSink&);
+    /// column.
+    std::uint32_t (*advance)(const Scope&, Block, bool newborn, EventSink&);
     /// Moves the last `count` particles of one block to the end of another.
     void (*pour)(Block& from, Block& to, std::uint32_t count, std::uint32_t columns);
+    void (*rebase)(const Scope&, Block);
     void (*translate)(const Scope&, Block, kernels::Vec3<float> by);
 
     // `place` is the number of particles in the blocks before this one.

@@ -6,9 +6,34 @@ namespace mote::cpu {
 
 using kernels::EmitterPlan;
 
+namespace {
+
+template <class T>
+Table<T> survey(const std::vector<T>& records, const std::vector<kernels::Row>& rows) {
+    using Words = std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)>;
+    const auto in_use = [](const kernels::Row& row) { return (row.flags & kernels::Row::vacant) == 0; };
+    const auto first = static_cast<std::size_t>(std::ranges::find_if(rows, in_use) - rows.begin());
+    Table<T> table{records.data(), records.data() + first, 0};
+    if (first + 1 >= rows.size()) return table;
+
+    const auto typical = std::bit_cast<Words>(records[first]);
+    Words differences{};
+    for (std::size_t row = first + 1; row < rows.size(); ++row) {
+        if (!in_use(rows[row])) continue;
+        for (std::uint32_t word = 0; word < typical.size(); ++word)
+            differences[word] |= lanes::gather(&records[row], word) ^ typical[word];
+    }
+    for (std::size_t word = 0; word < typical.size(); ++word)
+        table.varying |= (differences[word] != 0 ? 1U : 0U) << word;
+    return table;
+}
+
+}  // namespace
+
 CpuPools::CpuPools(Orders& orders, Workshop& shop) : orders_(orders), shop_(shop) {
     for (const EmitterPlan& plan : orders.plan.emitters) pools_.emplace_back(plan.columns.count, shop.memory);
     census_.live.resize(pools_.size());
+    styles_.resize(pools_.size());
 }
 
 CpuPools::~CpuPools() {
@@ -19,26 +44,30 @@ Scope CpuPools::scope(std::uint32_t emitter) const {
     const EmitterPlan& plan = orders_.plan.emitters[emitter];
     return {.plan = &plan,
             .tables = plan.tables.data(),
-            .rows = orders_.rows.data(),
-            .styles = orders_.styles[emitter].data(),
+            .rows = rows_,
+            .styles = styles_[emitter],
             .styled = orders_.styled};
 }
 
-Scope CpuPools::step_scope(std::uint32_t emitter, const Environment& environment) const {
-    Scope scope = this->scope(emitter);
-    scope.conditions = environment.conditions;
-    scope.host_forces = environment.forces.data();
-    scope.host_colliders = environment.colliders.data();
-    const EmitterPlan& plan = *scope.plan;
-    const bool alike = orders_.pace_setter && !(plan.local && orders_.rotated);
-    if (alike && !plan.substeps && !plan.death_events && !environment.has_host_fields()) {
-        scope.pace_setter = &orders_.rows[*orders_.pace_setter];
+/// Whenever the world has changed the orders.
+void CpuPools::survey_tables() {
+    measured_ = false;
+    rows_ = survey(orders_.rows, orders_.rows);
+    if (orders_.restyled) {
+        for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter)
+            styles_[emitter] = survey(orders_.styles[emitter], orders_.rows);
     }
-    return scope;
+}
+
+template <class Visit>
+void CpuPools::for_each_block(Visit visit) {
+    for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
+        for (const Block block : pools_[emitter].blocks()) visit(scope(emitter), block);
+    }
 }
 
 bool CpuPools::step(const Environment& environment) {
-    measured_ = false;
+    survey_tables();
     bool had_memory = true;
     for (const std::uint32_t emitter : orders_.plan.order) {
         Pool& pool = pools_[emitter];
@@ -47,7 +76,10 @@ bool CpuPools::step(const Environment& environment) {
         if (pool.blocks().empty() && spawns.empty()) continue;
 
         // Deaths come first, so that they make room for this step's births.
-        const Scope scope = step_scope(emitter, environment);
+        Scope scope = this->scope(emitter);
+        scope.conditions = environment.conditions;
+        scope.host_forces = environment.forces.data();
+        scope.host_colliders = environment.colliders.data();
         advance(emitter, scope, pool.blocks(), false);
 
         std::uint64_t wanted = 0;
@@ -95,7 +127,7 @@ std::uint32_t CpuPools::admit(std::uint32_t emitter, std::uint32_t room) {
 void CpuPools::advance(std::uint32_t emitter, const Scope& scope, std::span<Block> blocks, bool newborn) {
     if (blocks.empty()) return;
     // A job should take some tens of microseconds, to be worth waking a thread for.
-    const std::size_t grain = scope.plan->substeps ? 2 : newborn ? 8 : 32;
+    const std::size_t grain = scope.plan->substeps ? 2 : newborn ? 8 : 128;
     const std::size_t jobs = shop_.workers.jobs(blocks.size(), grain);
     shop_.sinks.resize(std::max(shop_.sinks.size(), jobs));
     shop_.counts_before.resize(blocks.size());
@@ -107,8 +139,7 @@ void CpuPools::advance(std::uint32_t emitter, const Scope& scope, std::span<Bloc
             Block& block = blocks[index];
             shop_.counts_before[index] = block.count;
             if (newborn) shop_.kernels.give_birth(scope, block, shop_.cursors[index], sink);
-            block.count = shop_.kernels.advance(scope, block, newborn,
-                                                blocks[std::min(index + 1, last - 1)].words, sink);
+            block.count = shop_.kernels.advance(scope, block, newborn, sink);
         }
     });
 
@@ -128,10 +159,14 @@ void CpuPools::advance(std::uint32_t emitter, const Scope& scope, std::span<Bloc
 }
 
 Result<> CpuPools::translate(kernels::Vec3<float> by) {
-    measured_ = false;
-    for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
-        for (const Block block : pools_[emitter].blocks()) shop_.kernels.translate(scope(emitter), block, by);
-    }
+    survey_tables();
+    for_each_block([&](const Scope& scope, Block block) { shop_.kernels.translate(scope, block, by); });
+    return {};
+}
+
+Result<> CpuPools::rebase() {
+    survey_tables();
+    for_each_block(shop_.kernels.rebase);
     return {};
 }
 
@@ -147,11 +182,9 @@ std::optional<Extent> CpuPools::extent(std::uint32_t row, std::uint64_t since) {
     if (census_.step < since || census_.live_in(row) == 0) return std::nullopt;
     if (!measured_) {
         extents_.assign(orders_.rows.size(), Extent::none());
-        for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
-            for (const Block block : pools_[emitter].blocks()) {
-                shop_.kernels.measure(scope(emitter), block, true, extents_.data());
-            }
-        }
+        for_each_block([&](const Scope& scope, Block block) {
+            shop_.kernels.measure(scope, block, true, extents_.data());
+        });
         measured_ = true;
     }
     return extents_[row];

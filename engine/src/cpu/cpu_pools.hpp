@@ -31,7 +31,8 @@ public:
     Scope scope(std::uint32_t emitter) const;
 
     Result<> prepare() override { return {}; }
-    void replan() override { measured_ = false; }
+    void replan() override { survey_tables(); }
+    Result<> rebase() override;
     Result<> translate(kernels::Vec3<float> by) override;
     Census& census() override { return census_; }
     Footprint footprint() const override;
@@ -41,13 +42,17 @@ public:
     Result<> snapshot(std::uint32_t emitter, std::vector<Snapshot>& particles) override;
 
 private:
-    Scope step_scope(std::uint32_t emitter, const Environment& environment) const;
+    void survey_tables();
+    template <class Visit>
+    void for_each_block(Visit visit);
     void advance(std::uint32_t emitter, const Scope& scope, std::span<Block> blocks, bool newborn);
     std::uint32_t admit(std::uint32_t emitter, std::uint32_t room);
 
     Orders& orders_;
     Workshop& shop_;
     std::vector<Pool> pools_;
+    Table<kernels::Row> rows_{};
+    std::vector<Table<kernels::Style>> styles_;
     Census census_;
     std::vector<Extent> extents_;  ///< By row; current while `measured_`.
     bool measured_ = false;

@@ -61,6 +61,26 @@ struct LaneRecords {
     }
 };
 
+/// The records of a vector's instances.
+template <class T, class L>
+struct InstanceRecords {
+    const Table<T>& table;
+    const std::uint32_t* rows;
+
+    template <class Field>
+    auto operator[](Field T::* field) const {
+        const T* typical = table.typical;
+        const auto offset =
+            reinterpret_cast<const char*>(&(typical->*field)) - reinterpret_cast<const char*>(typical);
+        const std::uint32_t words = ((1U << sizeof(Field) / sizeof(float)) - 1) << offset / sizeof(float);
+        if ((table.varying & words) == 0) [[likely]]
+            return broadcast<L>(typical->*field);
+        const auto indices = load<Uint<L>>(rows);
+        const bool together = lane_bits(indices == rows[0]) == all_lanes<L>;
+        return LaneRecords<T, L>{table.records, together ? table.records + rows[0] : nullptr, indices}[field];
+    }
+};
+
 template <class L>
 class LaneMachine {
 public:
@@ -110,6 +130,13 @@ public:
               depth_ > 0 ? select(running_, value, word(column)) : value);
     }
 
+    /// For a condition that is the same in all lanes.
+    template <class Body, class... Changed>
+        requires(width<L> > 1)
+    void when(bool condition, Body body, Changed&... /*changed*/) {
+        if (condition) body();
+    }
+
     /// Returns whether any lane ran.
     template <class Body, class... Changed>
     bool when(Mask<L> mask, Body body, Changed&... changed) {
@@ -157,10 +184,8 @@ public:
 
 private:
     template <class T>
-    LaneRecords<T, L> by_row(const T* table) const {
-        const Uint<L> rows = word(column::row);
-        const auto first = load<std::uint32_t>(words_ + std::size_t{column::row} * block_size);
-        return {table, lane_bits(rows == first) == all_lanes<L> ? table + first : nullptr, rows};
+    InstanceRecords<T, L> by_row(const Table<T>& table) const {
+        return {table, words_ + std::size_t{column::row} * block_size};
     }
 
     template <class T, class Body>

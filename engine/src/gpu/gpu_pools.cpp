@@ -89,18 +89,24 @@ Result<> GpuPools::run(std::uint32_t emitter, Kernel kernel, Device::Words given
     return {};
 }
 
+Result<> GpuPools::run_on_all(Kernel kernel, Device::Words given) {
+    Result<> done = bind();
+    for (std::uint32_t emitter = 0; done && emitter < pools_.size(); ++emitter) {
+        if (uses(orders_.plan.emitters[emitter], kernel)) done = run(emitter, kernel, given);
+    }
+    return done;
+}
+
+Result<> GpuPools::rebase() {
+    inputs_stale_ = true;
+    return device_.visit([&] { return run_on_all(Kernel::rebase); });
+}
+
 Result<> GpuPools::translate(kernels::Vec3<float> by) {
     inputs_stale_ = true;
     readback_.translate(by);
-    return device_.visit([&] {
-        Result<> done = bind();
-        for (std::uint32_t emitter = 0; done && emitter < pools_.size(); ++emitter) {
-            if (!orders_.plan.emitters[emitter].local) {
-                done = run(emitter, Kernel::translate, std::bit_cast<std::array<std::uint32_t, 3>>(by));
-            }
-        }
-        return done;
-    });
+    return device_.visit(
+        [&] { return run_on_all(Kernel::translate, std::bit_cast<std::array<std::uint32_t, 3>>(by)); });
 }
 
 Footprint GpuPools::footprint() const {
@@ -121,13 +127,11 @@ std::optional<Extent> GpuPools::extent(std::uint32_t row, std::uint64_t since) {
 Result<> GpuPools::request_census(bool with_reports) {
     const auto rows = static_cast<std::uint32_t>(orders_.rows.size());
     if (measures_) {
-        Result<> done = device_.reserve_words(extents_, std::size_t{rows} * words_in<Extent>);
-        if (!done) return done;
+        if (auto made = device_.reserve_words(extents_, std::size_t{rows} * words_in<Extent>); !made)
+            return made;
         device_.clear(extents_, 0, extents_.bytes);
         device_.bind(4, extents_);
-        for (std::uint32_t emitter = 0; done && emitter < pools_.size(); ++emitter)
-            done = run(emitter, Kernel::measure);
-        if (!done) return done;
+        if (auto measured = run_on_all(Kernel::measure); !measured) return measured;
     }
     const Entry& reports = entries_.back();
     Result<> requested = readback_.request({ledger_, rows, measures_ ? &extents_ : nullptr, shop_.queues,
@@ -139,8 +143,7 @@ Result<> GpuPools::request_census(bool with_reports) {
 Result<> GpuPools::synchronize() {
     if (ledger_.bytes == 0) return {};
     return device_.visit([&] {
-        Result<> done = bind();
-        if (done && requested_step_ != orders_.step) done = request_census(false);
+        Result<> done = requested_step_ != orders_.step ? request_census(false) : Result<>();
         readback_.collect(true);
         return done;
     });

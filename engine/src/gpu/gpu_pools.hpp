@@ -40,6 +40,7 @@ public:
 
     Result<> prepare() override;
     void replan() override;
+    Result<> rebase() override;
     Result<> translate(kernels::Vec3<float> by) override;
     Census& census() override { return readback_.census; }
     Footprint footprint() const override;
@@ -62,6 +63,7 @@ private:
     };
 
     Result<GLuint> program(std::uint32_t emitter, Kernel kernel);
+    Result<> run_on_all(Kernel kernel, Device::Words given = {});
     void bind_slots(GLuint binding, const Pool& pool, std::uint32_t first);
     Result<> make_room(const Environment& environment);
     void lay_out_queues();

@@ -43,12 +43,13 @@ std::string_view trace(Kernel kernel, TraceMachine& m) {
         return files::birth_comp;
     case Kernel::advance:
     case Kernel::advance_among_host_fields: {
-        const Mask<L> newborn = given<std::uint32_t>(m) != 0U;
+        const Entrance<L> entrance = enter_step(m, given<std::uint32_t>(m) != 0U);
         const Mask<L> gone =
-            m.plan.substeps || m.has_host_fields() ? advance<true>(m, newborn) : advance<false>(m, newborn);
+            m.plan.substeps || m.has_host_fields() ? advance(m, entrance) : grow_older(m, entrance);
         m.when(gone, [&] { m.perform("retire", m.word(column::row)); });
         return files::advance_comp;
     }
+    case Kernel::rebase: rebase(m); return files::visit_comp;
     case Kernel::translate: translate(m, given<Vec3<float>>(m)); return files::visit_comp;
     case Kernel::measure: {
         const Extent<L> extent = extent_of(m);
@@ -103,6 +104,8 @@ Kernel elements_kernel(Batch::Kind kind) {
 }
 
 bool uses(const EmitterPlan& plan, Kernel kernel) {
+    if (kernel == Kernel::rebase) return !plan.substeps;
+    if (kernel == Kernel::translate) return !plan.local;
     if (kernel == Kernel::depth_keys) return plan.sorted;
     return kernel < Kernel::depth_keys || draws_kind(plan, kind_of(kernel));
 }

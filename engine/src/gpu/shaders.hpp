@@ -13,6 +13,7 @@ enum class Kernel {
     birth,
     advance,
     advance_among_host_fields,
+    rebase,
     translate,
     measure,
     cull,

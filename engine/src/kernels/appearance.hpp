@@ -3,7 +3,7 @@
 // What a particle looks like now: a pure function of its columns, in world space.
 
 #include "kernels/dice.hpp"
-#include "kernels/frame.hpp"
+#include "kernels/glide.hpp"
 #include "kernels/trail.hpp"
 
 namespace mote::kernels {
@@ -24,7 +24,7 @@ auto evaluate(M& m, const Segments<T>& segments, std::uint32_t count, std::type_
 
 template <class L>
 struct Look {
-    Vec3<L> position;
+    Vec3<L> position, velocity;
     Float<L> size;
     Vec4<L> color;
     Float<L> progress;  ///< Age / lifetime.
@@ -37,33 +37,25 @@ void apply_curves(M& m, const CurveValues& values, CurveShape shape, Float<L> at
 }
 
 template <class M, class L = LanesOf<M>>
-Int<L> age_in_ticks(M& m) {
-    return get<std::int32_t>(m, column::life) - get<std::int32_t>(m, column::left);
-}
-
-template <class M, class L = LanesOf<M>>
-Vec3<L> world_velocity(M& m) {
-    return storage_frame(m).vector(get<Vec3<float>>(m, column::velocity));
-}
-
-template <class M, class L = LanesOf<M>>
 Look<L> look_of(M& m) {
     const Values& values = m.plan.values;
     Float<L> progress = to_float(age_in_ticks(m)) / to_float(get<std::int32_t>(m, column::life));
     if (m.plan.columns.trail != 0) progress = min(progress, 1.0f);
-    Look<L> look{get<Vec3<float>>(m, column::position), get<float>(m, column::size),
+    const Motion<L> motion = motion_of(m);
+    Look<L> look{motion.position, motion.velocity, get<float>(m, column::size),
                  evaluate(m, values.over_life.color, m.plan.over_life.color, progress), progress};
     apply_curves(m, values.over_life, {m.plan.over_life.size, 0}, progress, look);
     if (m.plan.columns.color != 0) look.color = look.color * get<Vec4<float>>(m, m.plan.columns.color);
     if (m.plan.by_speed.size != 0 || m.plan.by_speed.color != 0) {
         // The speed in the effect's own metres, so that a scaled effect keeps its colours.
-        const Float<L> speed = min(length(get<Vec3<float>>(m, column::velocity)), 1e18f);
+        const Float<L> speed = min(length(motion.velocity), 1e18f);
         apply_curves(m, values.by_speed, m.plan.by_speed,
                      m.plan.local ? speed : speed / m.instance()[&Row::scale], look);
     }
     if (m.plan.local) {
         const Frame<L> world = instance_frame(m);
         look.position = world.point(look.position);
+        look.velocity = world.vector(look.velocity);
         look.size = world.distance(look.size);
     }
     if (m.has_styles()) {
@@ -96,10 +88,10 @@ Float<L> frame_of(M& m, Float<L> progress) {
 }
 
 /// As stream::Axis.
-template <class M, class L = LanesOf<M>>
-Vec4<L> axis_of(M& m) {
+template <class M, class L>
+Vec4<L> axis_of(M& m, Vec3<L> velocity) {
     const Dice<L> dice = roll(m, slot::look);
-    const Vec3<L> axis = m.plan.form == Form::stretched ? world_velocity(m) * m(m.plan.values.stretch)
+    const Vec3<L> axis = m.plan.form == Form::stretched ? velocity * m(m.plan.values.stretch)
                          : m.plan.form == Form::flat    ? instance_frame(m).direction(m(m.plan.values.normal))
                                                      : on_sphere<L>(random::unit<L>(dice.a) * 2.0f, dice.b);
     return {axis.x, axis.y, axis.z, random::unit<L>(dice.c)};
@@ -138,7 +130,7 @@ Extent<L> extent_of(M& m) {
     Extent<L> extent{look.position, look.position};
     const auto include = [&](Vec3<L> point) { extent = extent | Extent<L>{point, point}; };
     if (m.plan.form == Form::stretched) {
-        const Vec3<L> streak = world_velocity(m) * m(m.plan.values.stretch);
+        const Vec3<L> streak = look.velocity * m(m.plan.values.stretch);
         include(look.position + streak);
         include(look.position - streak);
     }

@@ -111,7 +111,7 @@ void dress(M& m, const Order& spawn, Mask<L> placed) {
     }
 }
 
-/// Makes birth `number` of the Spawn record `spawn`. Until advance() takes the newborn over the rest of the
+/// Makes birth `number` of the Spawn record `spawn`. Until the newborn is taken over the rest of the
 /// step, its `left` column holds the ticks of that rest.
 template <class M, class Order, class L = LanesOf<M>>
 void give_birth(M& m, const Order& spawn, std::type_identity_t<Uint<L>> number) {

@@ -3,17 +3,9 @@
 // What a particle sets off: children in other emitters, and reports to the host.
 
 #include "kernels/dice.hpp"
-#include "kernels/frame.hpp"
+#include "kernels/glide.hpp"
 
 namespace mote::kernels {
-
-/// A particle's position and velocity.
-template <class L>
-struct Motion {
-    Vec3<L> position, velocity;
-
-    auto fields() { return std::tie(position, velocity); }
-};
 
 /// Holds a motion to where its squares and products fit in a float, whatever an effect's values multiply to.
 template <class L>

@@ -3,7 +3,7 @@
 // Paths with no closed form, or with things to do along the way, go in sub-steps of bounded length.
 
 #include "kernels/colliders.hpp"
-#include "kernels/glide.hpp"
+#include "kernels/events.hpp"
 #include "kernels/trail.hpp"
 
 namespace mote::kernels {
@@ -32,7 +32,7 @@ Scenery<L> survey(M& m, Int<L> birth) {
     const Frame<L> frame = instance_frame(m);
     const Float<L> per_step = m.instance()[&Row::per_tick] * m(m.plan.values.ticks_per_second);
     const Surroundings<L> still{{}, 1.0f, Vec3<L>::all(0.0f), per_step};
-    Scenery<L> scenery{still, still, steady_acceleration(m, m.instance()), birth};
+    Scenery<L> scenery{still, still, steady_acceleration(m), birth};
     if (m.plan.local) {
         scenery.host.frame = frame.inverse();
         scenery.host.shrink = frame.scale;

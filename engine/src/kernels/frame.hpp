@@ -29,20 +29,14 @@ struct Frame {
     }
 };
 
-/// The rotation of a Row record.
-template <class M, class Record, class L = LanesOf<M>>
-Basis<L> axes_of(M& m, const Record& instance) {
-    Basis<L> axes = Basis<L>::identity();
-    m.when(
-        has(instance[&Row::flags], Row::rotated), [&] { axes = basis_of(instance[&Row::rotation]); }, axes);
-    return axes;
-}
-
 /// From the instance's own axes to the world, at the end of the step.
 template <class M, class L = LanesOf<M>>
 Frame<L> instance_frame(M& m) {
     const auto instance = m.instance();
-    return {true, instance[&Row::position], axes_of(m, instance), instance[&Row::scale]};
+    Basis<L> axes = Basis<L>::identity();
+    m.when(
+        has(instance[&Row::flags], Row::rotated), [&] { axes = basis_of(instance[&Row::rotation]); }, axes);
+    return {true, instance[&Row::position], axes, instance[&Row::scale]};
 }
 
 /// From the space that particles are stored in to the world.

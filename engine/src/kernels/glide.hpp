@@ -1,8 +1,23 @@
 #pragma once
 
-#include "kernels/events.hpp"
+// Gravity, wind and drag have a closed form. Where nothing else acts on an emitter's particles, their columns
+// keep the position and velocity that they set out with, and the present ones are worked out when needed. So
+// a step touches one column, and the frame rate cannot change a bit of the path.
+//
+// When the path's terms are about to change (a new scale, an edit, a force from the host), the particles are
+// rebased: they set out anew from where they are.
+
+#include "kernels/frame.hpp"
 
 namespace mote::kernels {
+
+/// A particle's position and velocity.
+template <class L>
+struct Motion {
+    Vec3<L> position, velocity;
+
+    auto fields() { return std::tie(position, velocity); }
+};
 
 /// The exact solution of dv/dt = acceleration - drag * v over one span of time.
 template <class L>
@@ -46,10 +61,33 @@ Glide<L> glide_for(M& m, std::type_identity_t<Int<L>> ticks) {
 }
 
 /// Gravity and wind, which are in the world's axes, in the space that particles are stored in.
-template <class M, class Record, class L = LanesOf<M>>
-Vec3<L> steady_acceleration(M& m, const Record& instance) {
+template <class M, class L = LanesOf<M>>
+Vec3<L> steady_acceleration(M& m) {
     const Vec3<L> acceleration = m(m.plan.values.acceleration);
-    return m.plan.local ? axes_of(m, instance).turn_back(acceleration) : acceleration * instance[&Row::scale];
+    return m.plan.local ? instance_frame(m).direction_back(acceleration)
+                        : acceleration * m.instance()[&Row::scale];
+}
+
+template <class M, class L = LanesOf<M>>
+Int<L> age_in_ticks(M& m) {
+    return get<std::int32_t>(m, column::life) - get<std::int32_t>(m, column::left);
+}
+
+/// The motion `ago` ticks before the end of the step, in the space that particles are stored in. With
+/// sub-steps the columns are up to date, and it is theirs.
+template <class M, class L = LanesOf<M>>
+Motion<L> motion_of(M& m, std::type_identity_t<Int<L>> ago = 0) {
+    const Motion<L> stored = get<Motion<float>>(m, column::position);
+    if (m.plan.substeps) return stored;
+    return glide_for(m, min(age_in_ticks(m), m.instance()[&Row::lag]) - ago)
+        .carry(stored, steady_acceleration(m));
+}
+
+/// Brings the columns up to date for the instances that ask for it. The world then sets their lag to 0.
+template <class M>
+void rebase(M& m) {
+    if (m.plan.substeps) return;
+    m.when(has(m.instance()[&Row::flags], Row::rebased), [&] { put(m, column::position, motion_of(m)); });
 }
 
 }  // namespace mote::kernels

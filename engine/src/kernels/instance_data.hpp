@@ -33,7 +33,8 @@ void write_elements(M& m, Batch::Kind kind, std::type_identity_t<Uint<L>> place,
         const Frame<L> world = storage_frame(m);
         for (std::uint32_t index = 0; index < m.plan.trail_points(); ++index) {
             const TrailPoint<L> point = trail_point(m, index);
-            Look<L> here{world.point(point.position), look.size, look.color, look.progress};
+            Look<L> here = look;
+            here.position = world.point(point.position);
             apply_curves(m, values.along_trail, m.plan.along_trail, point.along, here);
             write(index, here);
             out.spin(index, point.along, strand(place));
@@ -48,7 +49,7 @@ void write_elements(M& m, Batch::Kind kind, std::type_identity_t<Uint<L>> place,
     } else {
         if (m.plan.animated) out.spin(0, rotation_of(m) * 0.0174532925f, frame_of(m, look.progress));
         if (m.plan.has_axes()) {
-            const Vec4<L> axis = axis_of(m);
+            const Vec4<L> axis = axis_of(m, look.velocity);
             out.axis(0, axis.x, axis.y, axis.z, axis.w);
         }
     }
@@ -72,7 +73,7 @@ std::array<Uint<L>, key_words> sort_key(M& m, Batch::Kind kind, Vec3<L> forward)
     const Uint<L> serial = m.instance()[&Row::serial];
     if (kind == Batch::Kind::ribbons)
         return {serial, as_uint(longest_span - age_in_ticks(m)), id.high, id.low};
-    const Vec3<L> position = storage_frame(m).point(get<Vec3<float>>(m, column::position));
+    const Vec3<L> position = storage_frame(m).point(motion_of(m).position);
     return {ordered_word(-dot(position, forward)), serial, id.high, id.low};
 }
 
@@ -101,7 +102,7 @@ Snapshot<L> snapshot_of(M& m) {
             seconds(m, age_in_ticks(m)),
             seconds(m, get<std::int32_t>(m, column::life)),
             look.position,
-            world_velocity(m),
+            look.velocity,
             look.size,
             rotation_of(m),
             look.color};

@@ -58,16 +58,20 @@ struct Ramp {
 
 /// An instance, as it is at the end of the step.
 struct Row {
-    static constexpr std::uint32_t cleared = 1;  ///< Its particles vanish as the step begins.
+    static constexpr std::int32_t cleared = -1;  ///< A span in which its particles vanish at once.
+
+    static constexpr std::uint32_t vacant = 1;   ///< No particle refers to it.
     static constexpr std::uint32_t rotated = 2;  ///< `rotation` or `turned` is not trivial.
     static constexpr std::uint32_t moving = 4;   ///< One of `moved`, `grown` and `turned` is not zero.
+    static constexpr std::uint32_t rebased = 8;  ///< For the rebase kernel.
 
     Vec3<float> position;
     float scale;
     Vec3<float> moved;  ///< During this step, as are `grown` and `turned`.
     float grown;
     std::uint32_t flags;
-    std::int32_t span;     ///< Ticks in this step, at most longest_span.
+    std::int32_t span;     ///< Ticks in this step, at most longest_span; or `cleared`.
+    std::int32_t lag;      ///< Ticks since its closed-form paths were rebased, at most longest_span.
     float per_tick;        ///< The share of the movement that one tick makes.
     std::uint32_t serial;  ///< The number of plays in the world before this one.
     Long<float> time;      ///< Ticks that it has played.

@@ -110,11 +110,12 @@ Float<L> cube_root(Float<L> x) {
     return x * inverse * inverse;
 }
 
-/// Two half floats in a word, `low` first. Values are held to [0, 65504]; those below 2^-14 become 0.
+/// Two half floats in a word, `low` first. Neither is negative. They are held to 65504, and below
+/// 2^-14 they become 0.
 template <class L>
 Uint<L> pack_halves(Float<L> low, Float<L> high) {
     // Scaling by 2^-112 turns a float's exponent into a half's, and FloatMode flushes what is too small.
-    const auto rounded = [](Float<L> x) { return as_uint(clamp(x, 0.0f, 65504.0f) * 0x1p-112f) + 0x1000U; };
+    const auto rounded = [](Float<L> x) { return as_uint(min(x, 65504.0f) * 0x1p-112f) + 0x1000U; };
     return ((rounded(low) >> 13U) & 0xFFFFU) | ((rounded(high) << 3U) & 0xFFFF0000U);
 }
 

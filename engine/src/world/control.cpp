@@ -119,15 +119,14 @@ Result<> World::set_time_scale(Instance instance, double scale) {
 Result<> World::set_transform(Instance instance, const Transform& transform) {
     if (const char* fault = world::fault_in(transform)) return Error{fault};
     return state_->with(instance, [&](State::Seat seat) -> Result<> {
-        seat.player().pose = world::pose_of(transform);
+        seat.troupe->move(seat.row, world::pose_of(transform));
         return {};
     });
 }
 
 Result<> World::teleport(Instance instance, const Transform& transform) {
-    if (const char* fault = world::fault_in(transform)) return Error{fault};
-    return state_->change(instance,
-                          [&](Player& player) { player.landing = player.pose = world::pose_of(transform); });
+    if (auto moved = set_transform(instance, transform); !moved) return moved;
+    return state_->change(instance, [&](Player& player) { player.landing = player.pose; });
 }
 
 Result<> World::set_parameter(Instance instance, std::string_view name, float value) {

@@ -23,6 +23,18 @@ bool same_cast(const EffectSpec& a, const EffectSpec& b) {
            std::ranges::equal(a.emitters, b.emitters, {}, &Emitter::name, &Emitter::name);
 }
 
+bool same_paths(const kernels::EffectPlan& a, const kernels::EffectPlan& b) {
+    const auto terms = [](const kernels::EmitterPlan& plan) {
+        return std::tuple(plan.substeps, plan.values.drag, kernels::unpack(plan.values.acceleration));
+    };
+    return std::ranges::equal(a.emitters, b.emitters, {}, terms, terms);
+}
+
+bool has_local_paths(const kernels::EffectPlan& plan) {
+    return std::ranges::any_of(plan.emitters,
+                               [](const auto& emitter) { return emitter.local && !emitter.substeps; });
+}
+
 }  // namespace
 
 Troupe::Troupe(Effect effect, Backend& backend) : effect_(std::move(effect)), parameters_(effect_.spec()) {
@@ -37,6 +49,7 @@ void Troupe::build(kernels::EffectPlan plan, Backend& backend) {
     orders_->spawns.resize(emitters);
     schedule_ = std::make_unique<Schedule>(effect_.spec(), *orders_);
     pools_ = backend.make_pools(*orders_);
+    has_local_paths_ = has_local_paths(orders_->plan);
 }
 
 std::uint32_t Troupe::add(const Player& player) {
@@ -85,9 +98,30 @@ void Troupe::request_births(std::uint32_t emitter, const Spawn& order) {
     players_[order.row].last_births = orders_->step + 1;
 }
 
-void Troupe::replace(Effect effect, Backend& backend) {
+/// Has particles set out anew: those of all instances, or of those whose next pose bends their paths.
+Result<> Troupe::rebase(bool all) {
+    bool any = false;
+    for (std::size_t index = 0; index < orders_->rows.size(); ++index) {
+        Row& row = orders_->rows[index];
+        const bool asks = all || bends_paths(row.scale, row.rotation, players_[index].pose);
+        if (!asks || row.lag == 0 || (row.flags & Row::vacant) != 0) continue;
+        row.flags |= Row::rebased;
+        any = true;
+    }
+    Result<> rebased = any ? pools_->rebase() : Result<>();
+    for (Row& row : orders_->rows) {
+        if ((row.flags & Row::rebased) != 0) row.lag = 0;
+        row.flags &= ~Row::rebased;
+    }
+    return rebased;
+}
+
+Result<> Troupe::replace(Effect effect, Backend& backend) {
     kernels::EffectPlan plan = kernels::make_plan(effect.spec());
     const bool carry_on = same_cast(effect_.spec(), effect.spec()) && same_storage(orders_->plan, plan);
+    if (carry_on && !same_paths(orders_->plan, plan)) {
+        if (auto rebased = rebase(true); !rebased) return rebased;
+    }
     effect_ = std::move(effect);
     const Parameters before = std::exchange(parameters_, Parameters(effect_.spec()));
     parameters_.inherit(before);
@@ -101,8 +135,9 @@ void Troupe::replace(Effect effect, Backend& backend) {
     if (carry_on) {
         orders_->plan = std::move(plan);
         schedule_->replace(effect_.spec(), times);
+        has_local_paths_ = has_local_paths(orders_->plan);
         pools_->replan();
-        return;
+        return {};
     }
     const double tick = orders_->plan.tick;
     for (Player& player : players_) {
@@ -115,6 +150,7 @@ void Troupe::replace(Effect effect, Backend& backend) {
     ending_.clear();
     if (plan.tick != tick) remainder_ = 0;
     build(std::move(plan), backend);
+    return {};
 }
 
 bool Troupe::can_shift(Vec3<float> by) const {
@@ -144,7 +180,7 @@ void Troupe::restyle(std::uint32_t row, bool rewind) {
     }
     player.due = long_ago;
     player.restyle = false;
-    restyled_ = true;
+    orders_->restyled = true;
 }
 
 /// Deals with a player's requests and modes. Returns how many ticks of its own it lives through.
@@ -153,13 +189,14 @@ Tick Troupe::attend(std::uint32_t row, Tick ticks, bool& cleared) {
     Tick span =
         player.paused ? 0 : take_ticks(static_cast<double>(ticks) * player.time_scale, player.remainder);
     if (player.seek) {
-        // A new instance has nothing to clear, and so leaves the others in lockstep.
+        // A new instance has nothing to clear, and so has the same span as the others.
         cleared = player.first_step != orders_->step;
         if (cleared || *player.seek > 0) player.landing = player.pose;
         player.time = to_ticks(*std::exchange(player.seek, {}), orders_->plan.tick);
         player.owed = 0;
         player.last_births = orders_->step;
         orders_->rows[row].serial = player.serial;
+        orders_->rows[row].lag = kernels::longest_span;
         restyle(row, true);
     } else if (player.restyle) {
         restyle(row, false);
@@ -181,9 +218,15 @@ Tick Troupe::attend(std::uint32_t row, Tick ticks, bool& cleared) {
     return span;
 }
 
-void Troupe::give_orders(double dt, const Environment& environment) {
+Result<> Troupe::give_orders(double dt, const Environment& environment) {
+    // Among the host's forces and colliders no path has a closed form, so the columns stay up to date.
+    const bool was_lagging = std::exchange(lagging_, !environment.has_host_fields());
+    const bool all = was_lagging && !lagging_;
+    Result<> rebased = std::exchange(reposed_, false) || all ? rebase(all) : Result<>();
+
     Orders& orders = *orders_;
     ++orders.step;
+    orders.restyled = false;
     orders.rows.resize(players_.size(), {.scale = 1, .rotation = {0, 0, 0, 1}});
     for (auto& styles : orders.styles) styles.resize(players_.size(), {.size = 1, .tint = {1, 1, 1, 1}});
     schedule_->begin_step(environment);
@@ -192,35 +235,35 @@ void Troupe::give_orders(double dt, const Environment& environment) {
     const Timetable& timetable = schedule_->timetable();
     const Tick ticks = take_ticks(dt / timetable.tick, remainder_);
     const auto per_tick = [](Tick span) { return span > 0 ? 1 / static_cast<float>(span) : 0; };
+    const auto at_most_longest = [](Tick span) {
+        return static_cast<std::int32_t>(std::min<Tick>(span, kernels::longest_span));
+    };
     const float usual_per_tick = per_tick(ticks);
-    const Row* pace_setter = nullptr;
-    bool in_lockstep = true;
-    std::uint32_t all_flags = 0;
     orders.longest_span = 0;
 
     for (std::uint32_t index = 0; index < players_.size(); ++index) {
         Player& player = players_[index];
-        if (player.state == Player::State::vacant) continue;
         Row& row = orders.rows[index];
+        if (player.state == Player::State::vacant) {
+            row.flags = Row::vacant;
+            continue;
+        }
         if (player.state == Player::State::killed) {
-            row.flags = Row::cleared;
-            in_lockstep = false;
+            row.span = Row::cleared;
             vacate(index);
             continue;
         }
         bool cleared = false;
         const Tick span = player.attention ? attend(index, ticks, cleared) : ticks;
         // A move takes time, so with none it waits for the next step.
+        reposed_ |= span == 0 && bends_paths(row.scale, row.rotation, player.pose);
         move_row(row, span != 0 ? player.pose : Pose{row.position, row.scale, row.rotation});
         player.time += span;
-        row.flags |= cleared ? Row::cleared : 0;
-        row.span = static_cast<std::int32_t>(std::min<Tick>(span, kernels::longest_span));
+        row.span = cleared ? Row::cleared : at_most_longest(span);
+        row.lag = lagging_ ? at_most_longest(row.lag + span) : 0;
         row.per_tick = span == ticks ? usual_per_tick : per_tick(span);
         row.time = kernels::split(player.time);
 
-        if (pace_setter == nullptr) pace_setter = &row;
-        in_lockstep &= row.span == pace_setter->span && row.scale == pace_setter->scale;
-        all_flags |= row.flags;
         orders.longest_span = std::max(orders.longest_span, row.span);
 
         const Tick until = std::min(player.time, player.stop);
@@ -239,16 +282,12 @@ void Troupe::give_orders(double dt, const Environment& environment) {
     for (const auto& [emitter, order] : requests_) {
         const Player& player = players_[order.row];
         // A seek or a night's sleep is not part of the step that the births were asked for.
-        const auto usual = static_cast<Tick>(std::ceil(static_cast<double>(ticks) * player.time_scale));
-        schedule_->place(emitter, order, std::min<Tick>(orders.rows[order.row].span, usual), player.time);
+        const auto usual = static_cast<Tick>(static_cast<double>(ticks) * player.time_scale);
+        schedule_->place(emitter, order, player.paused || player.asleep ? 0 : usual, player.time);
     }
     requests_.clear();
 
-    in_lockstep &= pace_setter != nullptr && (all_flags & Row::cleared) == 0;
-    orders.pace_setter =
-        in_lockstep ? std::optional<std::uint32_t>(pace_setter - orders.rows.data()) : std::nullopt;
-    orders.rotated = (all_flags & Row::rotated) != 0;
-    if (std::exchange(restyled_, false)) {
+    if (orders.restyled) {
         orders.styled = std::ranges::any_of(orders.styles, [](const auto& styles) {
             return std::ranges::any_of(styles, [](const kernels::Style& style) {
                 return style.size != 1 || style.tint.x != 1 || style.tint.y != 1 || style.tint.z != 1 ||
@@ -256,6 +295,7 @@ void Troupe::give_orders(double dt, const Environment& environment) {
             });
         });
     }
+    return rebased;
 }
 
 bool Troupe::is_emitting(const Player& player) const {

@@ -21,6 +21,12 @@ public:
 
     /// Returns the new instance's row.
     std::uint32_t add(const Player& player);
+    /// Where the instance is to be at the end of the next step.
+    void move(std::uint32_t row, const Pose& pose) {
+        Pose& target = players_[row].pose;
+        reposed_ |= bends_paths(target.scale, target.rotation, pose);
+        target = pose;
+    }
     void stop(std::uint32_t row);
     void kill(std::uint32_t row);
     Result<> set_parameter(std::uint32_t row, std::string_view name, kernels::Vec4<float> value,
@@ -28,12 +34,12 @@ public:
     void seek(std::uint32_t row, double seconds);
     /// Has the next step make births for the host. `order` has its row, count and place.
     void request_births(std::uint32_t emitter, const Spawn& order);
-    void replace(Effect effect, Backend& backend);
+    Result<> replace(Effect effect, Backend& backend);
     bool can_shift(kernels::Vec3<float> by) const;
     Result<> shift(kernels::Vec3<float> by);
 
     /// Moves the clocks on and writes the orders for the back end.
-    void give_orders(double dt, const Environment& environment);
+    Result<> give_orders(double dt, const Environment& environment);
     /// Reads the back end's census. Instances that finish and are not kept leave their rows.
     void review(std::vector<Event>& events);
 
@@ -42,6 +48,12 @@ public:
     kernels::Vec3<float> centre() const;
 
 private:
+    /// Whether gravity acts differently in a new pose, on particles that have already set out.
+    bool bends_paths(float scale, kernels::Vec4<float> rotation, const Pose& pose) const {
+        return scale != pose.scale ||
+               (has_local_paths_ && dot(rotation - pose.rotation, rotation - pose.rotation) != 0);
+    }
+    Result<> rebase(bool all);
     void build(kernels::EffectPlan plan, Backend& backend);
     Tick attend(std::uint32_t row, Tick ticks, bool& cleared);
     void restyle(std::uint32_t row, bool rewind);
@@ -62,7 +74,9 @@ private:
     std::vector<std::pair<std::uint32_t, Spawn>> requests_;
     double remainder_ = 0;  ///< Of a tick: what rounding took from the steps so far.
     std::uint64_t dropped_ = 0;
-    bool restyled_ = false;
+    bool has_local_paths_ = false;  ///< Closed-form ones.
+    bool reposed_ = false;          ///< Some pose may bend paths.
+    bool lagging_ = false;          ///< The last step left closed-form paths to be worked out.
 };
 
 }  // namespace mote::world

@@ -72,12 +72,14 @@ Result<> World::step(double dt) {
         state.fields.step(dt, environment);
         state.events.clear();
         state.stepping.clear();
+        Result<> stepped;
         for (const auto& troupe : state.troupes) {
             if (troupe->size() == 0) continue;
-            troupe->give_orders(dt, environment);
+            if (auto ordered = troupe->give_orders(dt, environment); !ordered) stepped = ordered;
             state.stepping.push_back(&troupe->pools());
         }
-        Result<> stepped = state.backend->step(environment, state.stepping);
+        if (auto carried_out = state.backend->step(environment, state.stepping); !carried_out)
+            stepped = carried_out;
         for (const auto& troupe : state.troupes) state.review(*troupe);
         return stepped;
     });
@@ -100,7 +102,8 @@ Result<> World::prepare(const Effect& effect) {
 Result<> World::replace(const Effect& effect, const Effect& replacement) {
     return guarded([&, old = effect]() -> Result<> {
         for (const auto& troupe : state_->troupes) {
-            if (troupe->effect() == old) troupe->replace(replacement, *state_->backend);
+            if (troupe->effect() != old) continue;
+            if (auto replaced = troupe->replace(replacement, *state_->backend); !replaced) return replaced;
         }
         return {};
     });
