@@ -30,11 +30,12 @@ void add_memory(Board& board, const std::string& name, Workload& workload) {
 void add_burst(Board& board) {
     constexpr std::uint32_t births = 1'000'000;
     World world;
-    const Instance instance = world.play(fountain(0), {.keep = true});
+    EffectSpec spec = fountain(0).spec();
+    spec.emitters.front().bursts = {{.time = 0.001, .count = births}};
+    const Instance instance = world.play(need(make_effect(std::move(spec))), {.keep = true});
     const Runner burst = [&] {
         need(world.restart(instance));
         need(world.step(0));
-        need(world.burst(instance, 0, births));
         const double seconds = seconds_for([&] { need(world.step(1.0 / 60)); });
         return Lap{seconds, static_cast<double>(world.status().live)};
     };

@@ -20,6 +20,9 @@ constexpr std::uint32_t block_size = 1008;
 struct Block {
     std::uint32_t* words;
     std::uint32_t count;
+    /// The next block's words, or in the last its own. Columns are too short for the hardware to see them
+    /// coming, so kernels prefetch.
+    const std::uint32_t* next;
 };
 
 /// A record for each instance. Mostly they agree in most fields, and those need no gather.
@@ -64,6 +67,7 @@ struct Streams {
     std::byte* colors;
     std::byte* spins;
     std::byte* axes;
+    bool bypass_cache = false;  ///< They are aligned to 64 bytes. See lanes::store_past_cache.
 };
 
 /// An array for each word of the sort key. Each has room for whole blocks.
@@ -71,7 +75,7 @@ struct KeyColumns {
     std::uint32_t* words[kernels::key_words];
 };
 
-struct BlockKernels {
+struct StepKernels {
     /// Fills the block's `count` slots with newborns, for `advance` to finish.
     void (*give_birth)(const Scope&, Block, BirthCursor, EventSink&);
     /// Returns the survivors, which it moves to the front. The rows of the dead follow theirs in the row
@@ -81,8 +85,10 @@ struct BlockKernels {
     void (*pour)(Block& from, Block& to, std::uint32_t count, std::uint32_t columns);
     void (*rebase)(const Scope&, Block);
     void (*translate)(const Scope&, Block, kernels::Vec3<float> by);
+};
 
-    // `place` is the number of particles in the blocks before this one.
+/// `place` is the number of particles in the blocks before this one.
+struct ReadKernels {
     void (*write_elements)(const Scope&, Block, std::uint32_t place, Batch::Kind, Streams);
     void (*write_keys)(const Scope&, Block, std::uint32_t place, Batch::Kind, kernels::Vec3<float> forward,
                        KeyColumns);
@@ -92,6 +98,8 @@ struct BlockKernels {
 };
 
 template <Isa>
-const BlockKernels& block_kernels();
+const StepKernels& step_kernels();
+template <Isa>
+const ReadKernels& read_kernels();
 
 }  // namespace mote::cpu

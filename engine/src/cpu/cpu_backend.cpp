@@ -9,8 +9,10 @@ namespace {
 
 class CpuBackend final : public Backend {
 public:
-    CpuBackend(const BlockKernels& kernels, ParallelFor parallel_for, std::pmr::memory_resource* memory)
-        : shop_{kernels, Workers(std::move(parallel_for)), memory} {}
+    CpuBackend(Isa isa, ParallelFor parallel_for, std::pmr::memory_resource* memory)
+        : shop_{*lanes::dispatch(isa, []<Isa Chosen>() { return &step_kernels<Chosen>(); }),
+                *lanes::dispatch(isa, []<Isa Chosen>() { return &read_kernels<Chosen>(); }),
+                Workers(std::move(parallel_for)), memory} {}
 
     std::unique_ptr<Pools> make_pools(Orders& orders) override {
         return std::make_unique<CpuPools>(orders, shop_);
@@ -38,8 +40,7 @@ private:
 }  // namespace
 
 std::shared_ptr<Backend> make_backend(Isa isa, ParallelFor parallel_for, std::pmr::memory_resource* memory) {
-    const BlockKernels* kernels = lanes::dispatch(isa, []<Isa Chosen>() { return &block_kernels<Chosen>(); });
-    return std::make_shared<CpuBackend>(*kernels, std::move(parallel_for), memory);
+    return std::make_shared<CpuBackend>(isa, std::move(parallel_for), memory);
 }
 
 }  // namespace mote::cpu

@@ -92,7 +92,7 @@ bool CpuPools::step(const Environment& environment) {
         // Events come in an order that depends on the width of the lanes, which matters if some are refused.
         if (reserved < wanted || scope.plan->capacity != ~0U) sort_for_admission(spawns);
         advance(emitter, scope, pool.open(admit(emitter, reserved)), true);
-        pool.settle(shop_.kernels);
+        pool.settle(shop_.step);
     }
     census_.step = orders_.step;
     return had_memory;
@@ -138,8 +138,8 @@ void CpuPools::advance(std::uint32_t emitter, const Scope& scope, std::span<Bloc
         for (std::size_t index = first; index < last; ++index) {
             Block& block = blocks[index];
             shop_.counts_before[index] = block.count;
-            if (newborn) shop_.kernels.give_birth(scope, block, shop_.cursors[index], sink);
-            block.count = shop_.kernels.advance(scope, block, newborn, sink);
+            if (newborn) shop_.step.give_birth(scope, block, shop_.cursors[index], sink);
+            block.count = shop_.step.advance(scope, block, newborn, sink);
         }
     });
 
@@ -160,13 +160,13 @@ void CpuPools::advance(std::uint32_t emitter, const Scope& scope, std::span<Bloc
 
 Result<> CpuPools::translate(kernels::Vec3<float> by) {
     survey_tables();
-    for_each_block([&](const Scope& scope, Block block) { shop_.kernels.translate(scope, block, by); });
+    for_each_block([&](const Scope& scope, Block block) { shop_.step.translate(scope, block, by); });
     return {};
 }
 
 Result<> CpuPools::rebase() {
     survey_tables();
-    for_each_block(shop_.kernels.rebase);
+    for_each_block(shop_.step.rebase);
     return {};
 }
 
@@ -183,7 +183,7 @@ std::optional<Extent> CpuPools::extent(std::uint32_t row, std::uint64_t since) {
     if (!measured_) {
         extents_.assign(orders_.rows.size(), Extent::none());
         for_each_block([&](const Scope& scope, Block block) {
-            shop_.kernels.measure(scope, block, true, extents_.data());
+            shop_.read.measure(scope, block, true, extents_.data());
         });
         measured_ = true;
     }
@@ -194,7 +194,7 @@ Result<> CpuPools::snapshot(std::uint32_t emitter, std::vector<Snapshot>& partic
     particles.resize(population(emitter));
     Snapshot* next = particles.data();
     for (const Block block : pools_[emitter].blocks()) {
-        shop_.kernels.snapshot(scope(emitter), block, next);
+        shop_.read.snapshot(scope(emitter), block, next);
         next += block.count;
     }
     return {};

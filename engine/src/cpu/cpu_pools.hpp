@@ -8,7 +8,8 @@ namespace mote::cpu {
 
 /// What all the pools of a world share.
 struct Workshop {
-    const BlockKernels& kernels;
+    const StepKernels& step;
+    const ReadKernels& read;
     Workers workers;
     std::pmr::memory_resource* memory;
     std::uint64_t live = 0;

@@ -7,6 +7,10 @@ namespace {
 
 constexpr std::size_t blocks_per_job = 32;
 
+/// With their instance data, so many take 15 MB: about the share of the last cache that one core can count
+/// on.
+constexpr std::size_t blocks_in_cache = 256;
+
 Streams streams_of(const Batch& batch, std::byte* memory) {
     return {memory + batch.positions, memory + batch.colors, batch.spins ? memory + *batch.spins : nullptr,
             batch.axes ? memory + *batch.axes : nullptr};
@@ -71,20 +75,23 @@ void Extractor::extract(std::span<const Draw> draws, const std::optional<Viewpoi
 bool Extractor::is_visible(const Scope& scope, Pool& pool, const Viewpoint& view) const {
     Extent box = Extent::none();
     const auto brings_into_view = [&](Block block) {
-        shop_.kernels.measure(scope, block, false, &box);
+        shop_.read.measure(scope, block, false, &box);
         return is_in_view(box, view.planes);
     };
     const Block first = pool.blocks().front();
-    return brings_into_view({first.words, std::min(first.count, 16U)}) ||
+    return brings_into_view({first.words, std::min(first.count, 16U), first.next}) ||
            std::ranges::any_of(pool.blocks(), brings_into_view);
 }
 
 void Extractor::write(const Scope& scope, Pool& pool, Batch::Kind kind, Streams streams) const {
     const std::span<Block> blocks = pool.blocks();
+    streams.bypass_cache =
+        blocks.size() > blocks_in_cache && reinterpret_cast<std::uintptr_t>(streams.positions) % 64 == 0;
     shop_.workers.run(blocks.size(), blocks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
         for (std::size_t index = first; index < last; ++index) {
-            shop_.kernels.write_elements(scope, blocks[index], index * block_size, kind, streams);
+            shop_.read.write_elements(scope, blocks[index], index * block_size, kind, streams);
         }
+        if (streams.bypass_cache) lanes::finish_stores();
     });
 }
 
@@ -96,7 +103,7 @@ std::span<const RadixSort::Item> Extractor::sort(const Scope& scope, Pool& pool,
     const KeyColumns keys{{words, words + slots, words + 2 * slots, words + 3 * slots}};
     shop_.workers.run(blocks.size(), blocks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
         for (std::size_t index = first; index < last; ++index) {
-            shop_.kernels.write_keys(scope, blocks[index], index * block_size, kind, forward, keys);
+            shop_.read.write_keys(scope, blocks[index], index * block_size, kind, forward, keys);
         }
     });
     return sorter_.sort({keys.words, kernels::key_words}, pool.population());

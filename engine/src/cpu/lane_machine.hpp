@@ -14,7 +14,17 @@ constexpr unsigned all_lanes = (1U << width<L>)-1;
 /// The same value in every lane.
 template <class L, class T>
 auto broadcast(const T& value) {
-    return read_bundle<T, L>([&](std::uint32_t word) { return Uint<L>(gather(&value, word)); });
+    typename Widen<T, L>::Type wide;
+    // fields() is not const, but nothing is written through it.
+    for_each_value([](auto& lanes, const auto& one) { lanes = one; }, wide, const_cast<T&>(value));
+    return wide;
+}
+
+/// Asks for the share of some columns of the next block that falls to the vector at `first`.
+template <class L, std::uint32_t First, std::uint32_t Count>
+void prefetch_columns(const Block& block, std::uint32_t first) {
+    constexpr std::uint32_t line = 16;
+    if (first % line == 0) prefetch<Count * line>(block.next + (First * block_size + first * Count));
 }
 
 /// A bundle of lanes in memory: `words[w][lane]`.

@@ -24,8 +24,10 @@ std::uint32_t Pool::reserve(std::uint32_t particles) {
     try {
         while (room() < particles) {
             blocks_.reserve(std::bit_ceil(blocks_.size() + 1));
-            void* words = memory_->allocate(block_bytes(), cache_line);
-            blocks_.push_back({static_cast<std::uint32_t*>(std::memset(words, 0, block_bytes())), 0});
+            auto* words = static_cast<std::uint32_t*>(memory_->allocate(block_bytes(), cache_line));
+            std::memset(words, 0, block_bytes());
+            if (!blocks_.empty()) blocks_.back().next = words;
+            blocks_.push_back({words, 0, words});
         }
         return particles;
     } catch (const std::bad_alloc&) {
@@ -41,7 +43,7 @@ std::span<Block> Pool::open(std::uint32_t particles) {
     return blocks().subspan(first);
 }
 
-void Pool::settle(const BlockKernels& kernels) {
+void Pool::settle(const StepKernels& kernels) {
     for (std::size_t first = 0; in_use_ > 0;) {
         Block& last = blocks_[in_use_ - 1];
         if (last.count == 0) {

@@ -26,7 +26,7 @@ public:
     /// Puts reserved blocks to use for so many particles, and returns them.
     std::span<Block> open(std::uint32_t particles);
     /// Fills the gaps in the first blocks from the last.
-    void settle(const BlockKernels& kernels);
+    void settle(const StepKernels& kernels);
 
 private:
     std::size_t block_bytes() const { return std::size_t{columns_} * block_size * sizeof(std::uint32_t); }

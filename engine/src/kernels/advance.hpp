@@ -33,7 +33,7 @@ Mask<L> grow_older(M& m, Entrance<L> entrance) {
     const Mask<L> cleared = entrance.span == Row::cleared;
     if (m.plan.death_events) {
         m.when(left < 1 && !cleared,
-               [&] { raise(m, Trigger::death, true, Moment<L>{-left, motion_of(m, -left)}); });
+               [&] { raise(m, Trigger::death, true, Moment<L>{-left, motion_of(m, true, -left)}); });
     }
     return left < 1 || cleared;
 }

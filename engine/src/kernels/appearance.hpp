@@ -36,17 +36,18 @@ void apply_curves(M& m, const CurveValues& values, CurveShape shape, Float<L> at
     if (shape.color != 0) look.color = look.color * evaluate(m, values.color, shape.color, at);
 }
 
+/// The velocity is right if the look depends on it, or with `with_velocity`.
 template <class M, class L = LanesOf<M>>
-Look<L> look_of(M& m) {
+Look<L> look_of(M& m, bool with_velocity = false) {
     const Values& values = m.plan.values;
     Float<L> progress = to_float(age_in_ticks(m)) / to_float(get<std::int32_t>(m, column::life));
     if (m.plan.columns.trail != 0) progress = min(progress, 1.0f);
-    const Motion<L> motion = motion_of(m);
+    const Motion<L> motion = motion_of(m, with_velocity || m.plan.shows_velocity);
     Look<L> look{motion.position, motion.velocity, get<float>(m, column::size),
                  evaluate(m, values.over_life.color, m.plan.over_life.color, progress), progress};
     apply_curves(m, values.over_life, {m.plan.over_life.size, 0}, progress, look);
     if (m.plan.columns.color != 0) look.color = look.color * get<Vec4<float>>(m, m.plan.columns.color);
-    if (m.plan.by_speed.size != 0 || m.plan.by_speed.color != 0) {
+    if (m.plan.shows_velocity && (m.plan.by_speed.size != 0 || m.plan.by_speed.color != 0)) {
         // The speed in the effect's own metres, so that a scaled effect keeps its colours.
         const Float<L> speed = min(length(motion.velocity), 1e18f);
         apply_curves(m, values.by_speed, m.plan.by_speed,

@@ -34,20 +34,16 @@ struct Glide {
     Vec3<L> gain(Vec3<L> velocity, Vec3<L> acceleration) const {
         return acceleration * first - velocity * loss;
     }
-
-    Motion<L> carry(Motion<L> motion, Vec3<L> acceleration) const {
-        return {motion.position + travel(motion.velocity, acceleration),
-                motion.velocity + gain(motion.velocity, acceleration)};
-    }
 };
 
 template <class M, class L = LanesOf<M>>
 Glide<L> glide_for(M& m, std::type_identity_t<Int<L>> ticks) {
     const Float<L> t = seconds(m, ticks);
     const Float<L> x = m(m.plan.values.drag) * t;
-    // The textbook form cancels as x nears 0, so up to 1/2 this is the series of (e^-x - 1 + x) / x^2.
-    const Float<L> series =
-        polynomial(x, 1.0f / 2, -1.0f / 6, 1.0f / 24, -1.0f / 120, 1.0f / 720, -1.0f / 5040, 1.0f / 40320);
+    // The textbook form cancels as x nears 0. Up to 1/2, this is (e^-x - 1 + x) / x^2 to within 4e-8.
+    const Float<L> square = x * x;
+    const Float<L> series = polynomial(x, 0.5f, -0.166666581f) +
+                            square * polynomial(x, 0.0416611746f, -0.00827782536f, 0.0012064662f);
     const Float<L> share = 1.0f - x * series;
     Glide<L> glide{x * share, t * share, t * t * series};
     const auto textbook = [&] {
@@ -74,20 +70,25 @@ Int<L> age_in_ticks(M& m) {
 }
 
 /// The motion `ago` ticks before the end of the step, in the space that particles are stored in. With
-/// sub-steps the columns are up to date, and it is theirs.
+/// sub-steps the columns are up to date, and it is theirs. Without `with_velocity`, only the position is
+/// right.
 template <class M, class L = LanesOf<M>>
-Motion<L> motion_of(M& m, std::type_identity_t<Int<L>> ago = 0) {
-    const Motion<L> stored = get<Motion<float>>(m, column::position);
-    if (m.plan.substeps) return stored;
-    return glide_for(m, min(age_in_ticks(m), m.instance()[&Row::lag]) - ago)
-        .carry(stored, steady_acceleration(m));
+Motion<L> motion_of(M& m, bool with_velocity, std::type_identity_t<Int<L>> ago = 0) {
+    Motion<L> motion = get<Motion<float>>(m, column::position);
+    if (m.plan.substeps) return motion;
+    const Glide<L> glide = glide_for(m, min(age_in_ticks(m), m.instance()[&Row::lag]) - ago);
+    const Vec3<L> acceleration = steady_acceleration(m);
+    motion.position = motion.position + glide.travel(motion.velocity, acceleration);
+    if (with_velocity) motion.velocity = motion.velocity + glide.gain(motion.velocity, acceleration);
+    return motion;
 }
 
 /// Brings the columns up to date for the instances that ask for it. The world then sets their lag to 0.
 template <class M>
 void rebase(M& m) {
     if (m.plan.substeps) return;
-    m.when(has(m.instance()[&Row::flags], Row::rebased), [&] { put(m, column::position, motion_of(m)); });
+    m.when(has(m.instance()[&Row::flags], Row::rebased),
+           [&] { put(m, column::position, motion_of(m, true)); });
 }
 
 }  // namespace mote::kernels

@@ -73,7 +73,7 @@ std::array<Uint<L>, key_words> sort_key(M& m, Batch::Kind kind, Vec3<L> forward)
     const Uint<L> serial = m.instance()[&Row::serial];
     if (kind == Batch::Kind::ribbons)
         return {serial, as_uint(longest_span - age_in_ticks(m)), id.high, id.low};
-    const Vec3<L> position = storage_frame(m).point(motion_of(m).position);
+    const Vec3<L> position = storage_frame(m).point(motion_of(m, false).position);
     return {ordered_word(-dot(position, forward)), serial, id.high, id.low};
 }
 
@@ -95,7 +95,7 @@ struct Snapshot {
 
 template <class M, class L = LanesOf<M>>
 Snapshot<L> snapshot_of(M& m) {
-    const Look<L> look = look_of(m);
+    const Look<L> look = look_of(m, true);
     return {m.word(column::row),
             get<std::int32_t>(m, column::left),
             get<Long<float>>(m, column::id),

@@ -180,6 +180,8 @@ void plan_look(const Emitter& emitter, EmitterPlan& plan) {
     values.normal = pack_direction(emitter.normal);
     values.reach = reach(emitter);
     plan.form = emitter.form;
+    plan.shows_velocity =
+        emitter.form == Form::stretched || plan.by_speed.size != 0 || plan.by_speed.color != 0;
     plan.animated =
         plan.columns.rotation != 0 || plan.columns.frame != 0 || book.fps != 0 || book.cycles != 0;
     plan.ribbon = emitter.ribbon.has_value();

@@ -167,7 +167,8 @@ struct EmitterPlan {
 
     CurveShape over_life, by_speed, along_trail, along_ribbon;
     Form form = Form::billboard;
-    bool animated = false;  ///< It has a spin stream.
+    bool shows_velocity = false;  ///< Its look depends on it.
+    bool animated = false;        ///< It has a spin stream.
     bool ribbon = false;
     bool sorted = false;
 

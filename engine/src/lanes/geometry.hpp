@@ -65,7 +65,9 @@ struct Basis {
 /// Orthonormal Basis, Revisited" (2017).
 template <class L>
 Basis<L> basis_around(Vec3<L> up) {
-    const Float<L> sign = times_sign<L>(1.0f, up.y);
+    // The formula has a seam. Here it is where no shape puts many of its normals, so rounding rarely picks a
+    // side.
+    const Float<L> sign = select(up.y < -0.6789f, Float<L>(-1.0f), Float<L>(1.0f));
     const Float<L> a = -1.0f / (sign + up.y);
     const Float<L> b = up.x * up.z * a;
     return {{1.0f + sign * up.x * up.x * a, -sign * up.x, sign * b}, up, {b, -up.z, sign + up.z * up.z * a}};

@@ -27,6 +27,7 @@ struct Avx512 {
     static __m512 min(__m512 a, __m512 b) { return _mm512_min_ps(b, a); }
     static __m512 max(__m512 a, __m512 b) { return _mm512_max_ps(b, a); }
     static __m512 sqrt(__m512 x) { return _mm512_sqrt_ps(x); }
+    static void store_past_cache(float* memory, __m512 x) { _mm512_stream_ps(memory, x); }
     static unsigned lane_bits(__mmask16 mask) { return mask; }
 
     static Pair multiply_wide(__m512i a, __m512i b) {
@@ -55,6 +56,7 @@ struct Avx2 {
     static __m256 min(__m256 a, __m256 b) { return _mm256_min_ps(b, a); }
     static __m256 max(__m256 a, __m256 b) { return _mm256_max_ps(b, a); }
     static __m256 sqrt(__m256 x) { return _mm256_sqrt_ps(x); }
+    static void store_past_cache(float* memory, __m256 x) { _mm256_stream_ps(memory, x); }
     static unsigned lane_bits(__m256 mask) { return static_cast<unsigned>(_mm256_movemask_ps(mask)); }
 
     static Pair multiply_wide(__m256i a, __m256i b) {
@@ -83,6 +85,7 @@ struct Sse2 {
     static __m128 min(__m128 a, __m128 b) { return _mm_min_ps(b, a); }
     static __m128 max(__m128 a, __m128 b) { return _mm_max_ps(b, a); }
     static __m128 sqrt(__m128 x) { return _mm_sqrt_ps(x); }
+    static void store_past_cache(float* memory, __m128 x) { _mm_stream_ps(memory, x); }
     static unsigned lane_bits(__m128 mask) { return static_cast<unsigned>(_mm_movemask_ps(mask)); }
 
     static Pair multiply_wide(__m128i a, __m128i b) {
@@ -108,6 +111,9 @@ struct Neon {
     static float32x4_t min(float32x4_t a, float32x4_t b) { return vbslq_f32(vcltq_f32(b, a), b, a); }
     static float32x4_t max(float32x4_t a, float32x4_t b) { return vbslq_f32(vcltq_f32(a, b), b, a); }
     static float32x4_t sqrt(float32x4_t x) { return vsqrtq_f32(x); }
+    static void store_past_cache(float* memory, float32x4_t x) {
+        vst1q_f32(memory, x);
+    }  // Arm spots streams itself.
     static unsigned lane_bits(uint32x4_t mask) { return vaddvq_u32(vandq_u32(mask, uint32x4_t{1, 2, 4, 8})); }
 
     static Pair multiply_wide(uint32x4_t a, uint32x4_t b) {

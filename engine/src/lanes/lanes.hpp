@@ -6,6 +6,7 @@
 // Each comes with signed and unsigned 32-bit integers and a mask, the usual operators (`&&`, `||` and `!` on
 // masks), and the functions below. Every one of them gives the bits that it gives here.
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <concepts>
@@ -141,21 +142,41 @@ constexpr Wide<T> zip(T a, T b) {
     return {a, b};
 }
 
-/// Stores a0 b0 a1 b1 ...
+/// Vectors that hold a0 b0 a1 b1 ...
 template <class V>
-void store_interleaved(void* memory, V a, V b) {
+std::array<V, 2> interleave(V a, V b) {
     const auto pairs = zip(a, b);
-    store(memory, pairs.low);
-    store(static_cast<char*>(memory) + sizeof(V), pairs.high);
+    return {pairs.low, pairs.high};
 }
 
-/// Stores a0 b0 c0 d0 a1 b1 c1 d1 ...
+/// Vectors that hold a0 b0 c0 d0 a1 b1 c1 d1 ...
 template <class V>
-void store_interleaved(void* memory, V a, V b, V c, V d) {
+std::array<V, 4> interleave(V a, V b, V c, V d) {
     const auto even = zip(a, c);
     const auto odd = zip(b, d);
-    store_interleaved(memory, even.low, odd.low);
-    store_interleaved(static_cast<char*>(memory) + 2 * sizeof(V), even.high, odd.high);
+    const auto first = zip(even.low, odd.low);
+    const auto second = zip(even.high, odd.high);
+    return {first.low, first.high, second.low, second.high};
+}
+
+/// Like store, for data that is too large for the caches: it spares reading the old contents. `memory` is
+/// aligned to the vector, and finish_stores follows before anyone else reads it.
+void store_past_cache(void* memory, Word auto value) {
+    store(memory, value);
+}
+
+inline void finish_stores() {
+#if defined(__x86_64__)
+    __builtin_ia32_sfence();
+#endif
+}
+
+/// Asks for so many words to be brought near.
+template <unsigned Words>
+void prefetch(const std::uint32_t* first) {
+    constexpr unsigned line = 16;
+#pragma GCC unroll 16
+    for (unsigned word = 0; word < Words; word += line) __builtin_prefetch(first + word, 0, 2);
 }
 
 }  // namespace mote::lanes

@@ -42,6 +42,9 @@ struct Simd {
 
     static Simd load(const void* memory) { return Batch::load_unaligned(static_cast<const T*>(memory)); }
     friend void store(void* memory, Simd x) { x.batch.store_unaligned(static_cast<T*>(memory)); }
+    friend void store_past_cache(void* memory, Simd x) {
+        Set::store_past_cache(static_cast<float*>(memory), as_float(x).batch);
+    }
 
     friend Simd operator+(Simd a, Simd b) { return a.batch + b.batch; }
     friend Simd operator-(Simd a, Simd b) { return a.batch - b.batch; }

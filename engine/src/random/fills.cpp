@@ -65,8 +65,11 @@ void philox_words(std::uint64_t key, std::uint64_t position, std::uint32_t* out)
         Abreast::each([&](unsigned i) { offsets.vectors[i] = lane_numbers<L>() + (block + i * width<L>); });
         const auto words = philox_block<Abreast>({first.low + offsets, first.high, 0U, 0U}, halves(key));
         Abreast::each([&](unsigned i) {
-            store_interleaved(out + std::size_t{4} * (block + i * width<L>), words[0].vectors[i],
-                              words[1].vectors[i], words[2].vectors[i], words[3].vectors[i]);
+            std::uint32_t* next = out + std::size_t{4} * (block + i * width<L>);
+            for (const U vector : interleave(words[0].vectors[i], words[1].vectors[i], words[2].vectors[i],
+                                             words[3].vectors[i])) {
+                store(std::exchange(next, next + width<L>), vector);
+            }
         });
     }
 }
