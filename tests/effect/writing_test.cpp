@@ -73,7 +73,7 @@ private:
         std::string blocks;
         for (const Written* part : keys(table)) {
             const std::string key(part->key);
-            const std::string inner = name.empty() ? key : name + "." + key;
+            const std::string inner = wording::join(name, name.empty() ? "" : ".", key);
             const bool is_table = part->kind == Written::Kind::table;
             const bool has_tables =
                 !is_table && !part->parts.empty() && part->parts[0].kind == Written::Kind::table;

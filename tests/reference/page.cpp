@@ -28,7 +28,7 @@ std::string as_code(std::string text) {
 
 std::string range(const Quantity& quantity) {
     if (quantity.high != limits::magnitude) return " " + quantity.range();
-    const std::string unit = quantity.unit.empty() ? "" : join(" (", quantity.unit, ")");
+    std::string unit = quantity.unit.empty() ? "" : join(" (", quantity.unit, ")");
     if (quantity.low < 0) return unit;
     return join(quantity.rule == Quantity::Rule::or_zero ? " 0, or" : "", " from ",
                 static_cast<float>(quantity.low), unit);

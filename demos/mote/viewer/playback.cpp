@@ -110,7 +110,8 @@ Result<> Playback::advance(double dt) {
 }
 
 Result<> Playback::update(double dt) {
-    if (!paused && world_.finished(instance_) && (rested_ += dt) > rest_between_plays) seek(0);
+    if (!paused && world_.finished(instance_)) rested_ += dt;
+    if (rested_ > rest_between_plays && !seek_) seek(0);
     if (seek_) {
         if (Result<> replayed = replay(*std::exchange(seek_, std::nullopt)); !replayed) return replayed;
     }

@@ -36,7 +36,8 @@ bool Viewer::frame() {
         (input.close || input.dropped_file || std::ranges::any_of(input.keystrokes, settles))) {
         ImGui::SetWindowFocus(nullptr);
     }
-    if ((since_poll_ += input.dt) >= poll_interval) {
+    since_poll_ += input.dt;
+    if (since_poll_ >= poll_interval) {
         since_poll_ = 0;
         document_.poll();
     }

@@ -133,7 +133,10 @@ void Window::pass_on_typing() {
     // Before 1.87, ImGui sees only the keys that are down at the start of a frame. So that slow frames lose
     // none, each key that does more than type a letter gets a frame of its own, and two to take effect.
     constexpr bool one_key_a_frame = IMGUI_VERSION_NUM < 18700;
-    if (frames_to_wait_ > 0 && --frames_to_wait_ > 0) return;
+    if (frames_to_wait_ > 0) {
+        --frames_to_wait_;
+        return;
+    }
     for (bool first = true; !typed_.empty(); first = false) {
         const Typed event = typed_.front();
         const bool control = (event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0;
@@ -152,7 +155,7 @@ void Window::pass_on_typing() {
             input_.keystrokes.push_back({key, control, (event.modifiers & GLFW_MOD_SHIFT) != 0});
         }
         if (one_key_a_frame && commands) {
-            frames_to_wait_ = 3;
+            frames_to_wait_ = 2;
             return;
         }
     }
