@@ -14,7 +14,7 @@ using program::Workload;
 
 /// A benchmark cannot go on without it.
 template <class T>
-T need(Result<T> result) {
+T need(Result<T> result) {  // NOLINT(performance-unnecessary-value-param): moved from, unless T is void.
     if (!result) throw std::runtime_error(result.error().message);
     if constexpr (!std::is_void_v<T>) return *std::move(result);
 }

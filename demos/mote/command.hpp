@@ -48,7 +48,7 @@ Result<std::uint64_t> parse_count(const std::string& text, std::uint64_t low, st
 /// Stores what `parse` makes of the text.
 template <class Target, class Parse>
 Reader parsed(Target& target, Parse parse) {
-    return [&target, parse](const std::string& text) -> Result<> {
+    return [&target, parse = std::move(parse)](const std::string& text) -> Result<> {
         auto value = parse(text);
         if (!value) return value.error();
         target = *std::move(value);

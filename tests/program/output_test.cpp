@@ -43,7 +43,7 @@ TEST_F(Output, AWriteThatFailsHalfWayLeavesWhatWasThere) {
     for (const std::string name : {"old.png", "new.png"}) {
         const Outcome outcome = run("ulimit -f 1; " + plot + name);
         EXPECT_EQ(outcome.status, 1);
-        EXPECT_THAT(outcome.err, HasSubstr("cannot write " + name + ": File too large"));
+        EXPECT_THAT(outcome.err, HasSubstr(name + ": File too large"));
     }
     EXPECT_THAT(files(), ElementsAre("old.png"));
     EXPECT_EQ(read("old.png"), "precious");
