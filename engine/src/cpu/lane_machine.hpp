@@ -55,7 +55,7 @@ struct SharedRecord {
     }
 };
 
-/// A record for each lane, from one table. Neighbours often share theirs, and then nothing is gathered.
+/// A record for each lane, from one table.
 template <class T, class L>
 struct LaneRecords {
     const T* table;
@@ -71,24 +71,46 @@ struct LaneRecords {
     }
 };
 
-/// The records of a vector's instances.
+/// The records of a vector's instances. A word is fetched into `cache` when it is first read, and stays there
+/// for the whole block unless it varies from one instance to another.
 template <class T, class L>
 struct InstanceRecords {
+    static constexpr std::uint32_t size = sizeof(T) / sizeof(std::uint32_t);
+    static_assert(size <= 32);
+    using Cache = Uint<L>[size];
+
     const Table<T>& table;
     const std::uint32_t* rows;
+    Cache& cache;
+    std::uint32_t& stale;  ///< A bit for each word.
 
     template <class Field>
     auto operator[](Field T::* field) const {
         const T* typical = table.typical;
-        const auto offset =
-            reinterpret_cast<const char*>(&(typical->*field)) - reinterpret_cast<const char*>(typical);
-        const std::uint32_t words = ((1U << sizeof(Field) / sizeof(float)) - 1) << offset / sizeof(float);
-        if ((table.varying & words) == 0) [[likely]]
-            return broadcast<L>(typical->*field);
-        const auto indices = load<Uint<L>>(rows);
-        const bool together = lane_bits(indices == rows[0]) == all_lanes<L>;
-        return LaneRecords<T, L>{table.records, together ? table.records + rows[0] : nullptr, indices}[field];
+        const auto first =
+            static_cast<std::uint32_t>(reinterpret_cast<const std::uint32_t*>(&(typical->*field)) -
+                                       reinterpret_cast<const std::uint32_t*>(typical));
+        const std::uint32_t words = ((1U << sizeof(Field) / sizeof(float)) - 1) << first;
+        if ((stale & words) != 0) [[unlikely]]
+            fetch(stale & words);
+        return read_bundle<Field, L>([&](std::uint32_t word) { return cache[first + word]; });
     }
+
+    void fetch(std::uint32_t words) const {
+        for (stale &= ~words; words != 0; words &= words - 1) {
+            const auto word = static_cast<std::uint32_t>(std::countr_zero(words));
+            cache[word] = (table.varying >> word & 1U) == 0
+                              ? Uint<L>(gather(table.typical, word))
+                              : gather(table.records, load<Uint<L>>(rows) * size + word);
+        }
+    }
+};
+
+/// Apart from the machine, so that the compiler can keep that in registers.
+template <class L>
+struct InstanceCache {
+    typename InstanceRecords<Row, L>::Cache row;
+    typename InstanceRecords<Style, L>::Cache style;
 };
 
 template <class L>
@@ -96,8 +118,8 @@ class LaneMachine {
 public:
     using Lanes = L;
 
-    LaneMachine(const Scope& scope, EventSink* sink = nullptr)
-        : plan(*scope.plan), scope_(scope), sink_(sink) {}
+    LaneMachine(const Scope& scope, InstanceCache<L>& cache, EventSink* sink = nullptr)
+        : plan(*scope.plan), scope_(scope), cache_(cache), sink_(sink) {}
 
     /// Calls `visit(first)` with the machine on each vector of the block in turn.
     template <class Visit>
@@ -105,6 +127,8 @@ public:
         for (std::uint32_t first = 0; first < block.count; first += width<L>) {
             words_ = block.words + first;
             running_ = as_int(lane_numbers<L>()) < static_cast<std::int32_t>(block.count - first);
+            stale_row_ |= scope_.rows.varying;
+            stale_style_ |= scope_.styles.varying;
             visit(first);
         }
     }
@@ -124,8 +148,8 @@ public:
 
     Uint<L> table(Uint<L> index) const { return gather(scope_.tables, index); }
     auto conditions() const { return record(scope_.conditions); }
-    auto instance() const { return by_row(scope_.rows); }
-    auto style() const { return by_row(scope_.styles); }
+    InstanceRecords<Row, L> instance() { return {scope_.rows, rows(), cache_.row, stale_row_}; }
+    InstanceRecords<Style, L> style() { return {scope_.styles, rows(), cache_.style, stale_style_}; }
     bool has_styles() const { return scope_.styled; }
     bool has_host_fields() const {
         return scope_.conditions.host_forces + scope_.conditions.host_colliders != 0;
@@ -193,10 +217,7 @@ public:
     const EmitterPlan& plan;
 
 private:
-    template <class T>
-    InstanceRecords<T, L> by_row(const Table<T>& table) const {
-        return {table, words_ + std::size_t{column::row} * block_size};
-    }
+    const std::uint32_t* rows() const { return words_ + std::size_t{column::row} * block_size; }
 
     template <class T, class Body>
     void each(const T* records, std::uint32_t count, Body body) const {
@@ -205,6 +226,9 @@ private:
     }
 
     const Scope& scope_;
+    InstanceCache<L>& cache_;
+    std::uint32_t stale_row_ = ~0U;
+    std::uint32_t stale_style_ = ~0U;
     EventSink* sink_;
     std::uint32_t* words_ = nullptr;
     Mask<L> running_ = true;

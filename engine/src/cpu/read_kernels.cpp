@@ -45,7 +45,8 @@ struct StreamWriter {
 
 template <Batch::Kind Kind>
 MOTE_KERNEL void write_kind(const Scope& scope, Block block, std::uint32_t place, Streams streams) {
-    Machine m(scope);
+    InstanceCache<L> cache;
+    Machine m(scope, cache);
     m.for_each_vector(block, [&](std::uint32_t first) {
         prefetch_columns<L, 0, column::size + 1>(block, first);
         StreamWriter out{streams, place + first, min(block.count - first, lanes),
@@ -64,7 +65,8 @@ void write_block(const Scope& scope, Block block, std::uint32_t place, Batch::Ki
 
 MOTE_KERNEL void write_keys(const Scope& scope, Block block, std::uint32_t place, Batch::Kind kind,
                             Vec3<float> forward, KeyColumns keys) {
-    Machine m(scope);
+    InstanceCache<L> cache;
+    Machine m(scope, cache);
     m.for_each_vector(block, [&](std::uint32_t first) {
         const auto key = sort_key(m, kind, m(forward));
         for (std::uint32_t word = 0; word < key_words; ++word)
@@ -76,7 +78,8 @@ MOTE_KERNEL void measure(const Scope& scope, Block block, bool by_row, Extent<fl
     const std::uint32_t* rows = block.words + std::size_t{column::row} * block_size;
     Extent<float>* common = by_row ? extents + rows[0] : extents;
     Extent<L> together = Extent<L>::none();
-    Machine m(scope);
+    InstanceCache<L> cache;
+    Machine m(scope, cache);
     m.for_each_vector(block, [&](std::uint32_t first) {
         const Extent<L> extent = extent_of(m);
         const Mask<L> joins = by_row ? m.word(column::row) == rows[0] : Mask<L>(true);
@@ -94,7 +97,8 @@ MOTE_KERNEL void measure(const Scope& scope, Block block, bool by_row, Extent<fl
 }
 
 MOTE_KERNEL void snapshot(const Scope& scope, Block block, Snapshot<float>* particles) {
-    Machine m(scope);
+    InstanceCache<L> cache;
+    Machine m(scope, cache);
     m.for_each_vector(block, [&](std::uint32_t first) {
         const Transposed<L, Snapshot<float>> each(snapshot_of(m));
         for (std::uint32_t lane = 0; lane < min(block.count - first, lanes); ++lane) {

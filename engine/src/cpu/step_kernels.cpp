@@ -13,7 +13,8 @@ using Machine = LaneMachine<L>;
 constexpr std::uint32_t lanes = width<L>;
 
 MOTE_KERNEL void give_birth_to_block(const Scope& scope, Block block, BirthCursor cursor, EventSink& sink) {
-    Machine m(scope, &sink);
+    InstanceCache<L> cache;
+    Machine m(scope, cache, &sink);
     m.for_each_vector(block, [&](std::uint32_t first) {
         prefetch_columns<L, 0, column::always>(block, first);
         const std::uint32_t wanted = min(block.count - first, lanes);
@@ -82,13 +83,15 @@ private:
 
 MOTE_KERNEL [[gnu::noinline]] void fly_block(const Scope& scope, Block block, bool newborn, EventSink& sink,
                                              Dead& dead) {
-    Machine m(scope, &sink);
+    InstanceCache<L> cache;
+    Machine m(scope, cache, &sink);
     m.for_each_vector(
         block, [&](std::uint32_t first) { dead.mark(first, lane_bits(advance(m, enter_step(m, newborn)))); });
 }
 
 MOTE_KERNEL std::uint32_t advance_block(const Scope& scope, Block block, bool newborn, EventSink& sink) {
-    Machine m(scope, &sink);
+    InstanceCache<L> cache;
+    Machine m(scope, cache, &sink);
     Dead dead;
     if (m.plan.substeps || m.has_host_fields()) {
         fly_block(scope, block, newborn, sink, dead);
@@ -119,12 +122,14 @@ MOTE_KERNEL void pour(Block& from, Block& to, std::uint32_t count, std::uint32_t
 }
 
 MOTE_KERNEL void rebase_block(const Scope& scope, Block block) {
-    Machine m(scope);
+    InstanceCache<L> cache;
+    Machine m(scope, cache);
     m.for_each_vector(block, [&](std::uint32_t) { rebase(m); });
 }
 
 MOTE_KERNEL void translate_block(const Scope& scope, Block block, Vec3<float> by) {
-    Machine m(scope);
+    InstanceCache<L> cache;
+    Machine m(scope, cache);
     m.for_each_vector(block, [&](std::uint32_t) { translate(m, m(by)); });
 }
 

@@ -54,10 +54,10 @@ Look<L> look_of(M& m, bool with_velocity = false) {
                      m.plan.local ? speed : speed / m.instance()[&Row::scale], look);
     }
     if (m.plan.local) {
-        const Frame<L> world = instance_frame(m);
+        const auto world = instance_frame(m);
         look.position = world.point(look.position);
         look.velocity = world.vector(look.velocity);
-        look.size = world.distance(look.size);
+        look.size = world.scaled(look.size);
     }
     if (m.has_styles()) {
         look.size = look.size * m.style()[&Style::size];
@@ -136,7 +136,7 @@ Extent<L> extent_of(M& m) {
         include(look.position - streak);
     }
     if (m.plan.columns.trail != 0) {
-        const Frame<L> world = storage_frame(m);
+        const auto world = storage_frame(m);
         for (std::uint32_t index = 1; index < m.plan.trail_points(); ++index) {
             include(world.point(trail_point(m, index).position));
         }

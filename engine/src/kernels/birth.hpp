@@ -50,7 +50,7 @@ template <class M, class Order, class L>
 Float<L> place(M& m, const Order& spawn, Mask<L> placed, Int<L> ago, Motion<L>& motion) {
     const auto instance = m.instance();
     const Uint<L> flags = instance[&Row::flags];
-    const Frame<L> from_world = storage_frame(m).inverse();
+    const auto from_world = host_frame(m);
     const Stance<L> stance = stance_at(m, flags, ago);
     const auto turn = [](const Basis<L>& axes, Motion<L> before) {
         return Motion<L>{axes.turn(before.position), axes.turn(before.velocity)};

@@ -1,8 +1,8 @@
 #pragma once
 
-// Swept collisions. `collider` is a ColliderData record.
+// Swept collisions. `collider` is a ColliderData record, and `frame` takes its space to the particle's.
 
-#include "kernels/forces.hpp"
+#include "kernels/frame.hpp"
 
 namespace mote::kernels {
 
@@ -20,7 +20,7 @@ template <class L>
 struct Contact {
     Float<L> share = 2.0f;  ///< Of the sweep; above 1 when it meets nothing.
     Vec3<L> normal = {0.0f, 1.0f, 0.0f};
-    Float<L> gap = 0.0f;                    ///< What is left to the surface there; negative inside it.
+    Float<L> gap = 0.0f;                    ///< Negative when it started inside the surface.
     Vec3<L> velocity = Vec3<L>::all(0.0f);  ///< The surface's own.
     Float<L> restitution = 0.0f;
     Float<L> friction = 0.0f;
@@ -44,13 +44,12 @@ Float<L> least_approach(Vec3<L> by) {
     return rough_length(by) * 1e-5f + tiny;
 }
 
+/// Whether the rest of a path, which goes `by` in all, reaches the tangent plane at a nearest point. A rising
+/// particle is left alone, or it would be turned back into the floor.
 template <class L>
-Nearest<L> meet_plane(Vec3<L> from, Vec3<L> by, Vec3<L> normal, Float<L> radius) {
-    const Float<L> height = dot(from, normal) - radius;
-    const Float<L> descent = -dot(by, normal);
-    // A rising particle is left alone, or it would be turned back into the floor.
-    const Mask<L> meets = descent > least_approach(by) && height < descent;
-    return {select(meets, max(height, 0.0f) / max(descent, tiny), Float<L>(2.0f)), min(height, 0.0f), normal};
+Mask<L> reaches(const Nearest<L>& nearest, Vec3<L> by) {
+    const Float<L> approach = -dot(by, nearest.normal);
+    return approach > least_approach(by) && nearest.gap < approach * (1.0f - nearest.share);
 }
 
 template <class L>
@@ -69,57 +68,104 @@ Nearest<L> nearest_on_box(Vec3<L> point, Vec3<L> half_size, Float<L> radius, Flo
             {times_sign(away.x, point.x), times_sign(away.y, point.y), times_sign(away.z, point.z)}};
 }
 
+/// A sweep as a collider sees it: in its axes, from its centre, and moving with it.
+template <class L>
+struct Approach {
+    Vec3<L> from, by;
+    Vec3<L> half_size;
+    Float<L> radius;   ///< The collider's and the particle's together.
+    Vec3<L> velocity;  ///< The collider's, in the particle's space.
+
+    Nearest<L> nearest(ColliderKind kind, Float<L> share) const {
+        const Vec3<L> point = from + by * share;
+        if (kind == ColliderKind::plane) return {share, point.y - radius, {0.0f, 1.0f, 0.0f}};
+        return nearest_on_box(point, half_size, radius, share);
+    }
+};
+
+/// The sweep ends `end` ticks before the step does.
+template <class M, class Record, class Space, class L>
+Approach<L> approach_to(M& m, const Record& collider, Space frame, const Sweep<L>& sweep, Int<L> end) {
+    const Float<L> steps_per_second = m.instance()[&Row::per_tick] * m(m.plan.values.ticks_per_second);
+    const Vec3<L> moved = frame.differs ? frame.drift() + frame.vector(collider[&ColliderData::moved])
+                                        : collider[&ColliderData::moved];
+    const Vec3<L> velocity = moved * steps_per_second;
+    const Vec3<L> centre =
+        frame.point(collider[&ColliderData::position]) - velocity * (seconds(m, end) + sweep.duration);
+    const auto in_its_axes = [&](Vec3<L> v) {
+        return collider[&ColliderData::axes].turn_back(frame.inverse().direction(v));
+    };
+    return {in_its_axes(sweep.from - centre), in_its_axes(sweep.by - velocity * sweep.duration),
+            frame.scaled(collider[&ColliderData::half_size]),
+            frame.scaled(collider[&ColliderData::radius]) +
+                get<float>(m, column::size) * m(m.plan.values.collision_radius),
+            velocity};
+}
+
 /// A convex solid lies behind the tangent plane at its nearest point. So a path can go on to that plane in
 /// safety and look again; if it never reaches the plane, it misses the solid. A face takes two looks.
 template <class M, class L>
-Nearest<L> meet_box(M& m, Vec3<L> from, Vec3<L> by, Vec3<L> half_size, Float<L> radius) {
+Nearest<L> meet(M& m, ColliderKind kind, const Approach<L>& path) {
     constexpr std::uint32_t most_looks = 12;
-    const Float<L> close_enough = (rough_length(half_size) + radius + rough_length(by)) * 1e-6f;
+    const Float<L> close_enough =
+        (rough_length(path.half_size) + path.radius + rough_length(path.by)) * 1e-6f;
     Nearest<L> nearest{0.0f, 0.0f, Vec3<L>::all(0.0f)};
-    Uint<L> looks_left = most_looks;
+    Uint<L> looks_left = kind == ColliderKind::plane ? 1U : most_looks;
     const auto look = [&] {
-        nearest = nearest_on_box(from + by * nearest.share, half_size, radius, nearest.share);
-        const Float<L> approach = -dot(by, nearest.normal);
-        const Mask<L> meets =
-            approach > least_approach(by) && nearest.gap < approach * (1.0f - nearest.share);
-        const Mask<L> go_on = meets && nearest.gap > close_enough && looks_left > 1U;
-        const Float<L> further = nearest.share + nearest.gap / max(approach, tiny);
-        nearest.share = select(go_on, further, select(meets, nearest.share, Float<L>(2.0f)));
-        looks_left = select(go_on, looks_left - 1U, Uint<L>(0U));
+        nearest = path.nearest(kind, nearest.share);
+        const Mask<L> meets = reaches(nearest, path.by);
+        const Float<L> ahead = max(nearest.gap, 0.0f);
+        nearest.share =
+            select(meets, nearest.share + ahead / max(-dot(path.by, nearest.normal), tiny), Float<L>(2.0f));
+        nearest.gap = nearest.gap - ahead;
+        looks_left = select(meets && ahead > close_enough, looks_left - 1U, Uint<L>(0U));
     };
     m.loop([&] { return looks_left != 0U; }, look, nearest, looks_left);
     return nearest;
 }
 
-/// Keeps in `first` whichever comes first, it or this collider. The sweep starts `early` seconds before the
-/// end of the step; `radius` is the particle's.
-template <class M, class Record, class L>
-void meet(M& m, ColliderKind kind, const Record& collider, const Surroundings<L>& around,
-          const Sweep<L>& sweep, Float<L> early, Float<L> radius, Contact<L>& first) {
-    const Frame<L>& frame = around.frame;
-    const Vec3<L> velocity = around.velocity + frame.vector(collider[&ColliderData::moved]) * around.per_step;
-    const Vec3<L> from = sweep.from - (frame.point(collider[&ColliderData::position]) - velocity * early);
-    const Vec3<L> by = sweep.by - velocity * sweep.duration;
-    const Basis<L> axes = collider[&ColliderData::axes];
-
-    Nearest<L> nearest;
-    if (kind == ColliderKind::plane) {
-        nearest = meet_plane(from, by, frame.direction(axes.y), radius);
-    } else {
-        nearest =
-            meet_box(m, axes.turn_back(frame.direction_back(from)), axes.turn_back(frame.direction_back(by)),
-                     collider[&ColliderData::half_size] * frame.scale,
-                     frame.distance(collider[&ColliderData::radius]) + radius);
-        nearest.normal = frame.direction(axes.turn(nearest.normal));
+/// Calls `visit(kind, collider, frame)` with the effect's colliders and then the host's.
+template <class M, class Visit, class Changed>
+void for_each_collider(M& m, Visit visit, Changed& changed) {
+    for (std::uint32_t index = 0; index < m.plan.colliders; ++index) {
+        const ColliderData& collider = m.plan.values.colliders[index];
+        visit(collider.kind, m.record(collider), effect_frame(m));
     }
-    const Contact<L> contact{nearest.share,
-                             nearest.normal,
-                             nearest.gap,
-                             velocity,
-                             collider[&ColliderData::restitution],
-                             collider[&ColliderData::friction],
-                             collider[&ColliderData::kill] != 0U};
-    first = select(contact.share < first.share, contact, first);
+    m.each_host_collider(
+        [&](ColliderKind kind, const auto& collider) { visit(kind, collider, host_frame(m)); }, changed);
+}
+
+/// The first look alone, which is enough to tell that most sweeps meet nothing.
+template <class M, class L>
+Mask<L> may_meet(M& m, const Sweep<L>& sweep, Int<L> end) {
+    Mask<L> may = false;
+    const auto look = [&](ColliderKind kind, const auto& collider, auto frame) {
+        const Approach<L> path = approach_to(m, collider, frame, sweep, end);
+        may = may || reaches(path.nearest(kind, 0.0f), path.by);
+    };
+    for_each_collider(m, look, may);
+    return may;
+}
+
+template <class M, class L>
+Contact<L> first_contact(M& m, const Sweep<L>& sweep, Int<L> end) {
+    Contact<L> first;
+    const auto check = [&](ColliderKind kind, const auto& collider, auto frame) {
+        const Approach<L> path = approach_to(m, collider, frame, sweep, end);
+        const Nearest<L> nearest = meet(m, kind, path);
+        const auto keep = [&] {
+            first = {nearest.share,
+                     frame.direction(collider[&ColliderData::axes].turn(nearest.normal)),
+                     nearest.gap,
+                     path.velocity,
+                     collider[&ColliderData::restitution],
+                     collider[&ColliderData::friction],
+                     collider[&ColliderData::kill] != 0U};
+        };
+        m.when(nearest.share < first.share, keep, first);
+    };
+    for_each_collider(m, check, first);
+    return first;
 }
 
 /// The velocity with which a particle leaves a surface that it meets with `velocity`.

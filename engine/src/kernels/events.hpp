@@ -32,7 +32,7 @@ void fire(M& m, std::size_t link_index, Mask<L> firing, Uint<L> occurrence, cons
     // Children that would be gone by the end of the step are never born.
     m.when(firing && moment.ago <= m(values.horizon), [&] {
         const Dice<L> dice = roll(m, slot::link(link.trigger, link.index), occurrence);
-        const Frame<L> world = storage_frame(m);
+        const auto world = storage_frame(m);
         const Uint<L> quality = max(m.conditions()[&Conditions::quality], m(values.least_quality));
         const Vec3<L> zero = Vec3<L>::all(0.0f);
         const Vec3<L> up =
@@ -72,7 +72,7 @@ void raise(M& m, Trigger trigger, Mask<L> happens, const Moment<L>& moment) {
     if (collision ? !m.plan.report_collisions : trigger != Trigger::death || !m.plan.report_deaths) return;
     // Past half the longest span, `ago` may have been cut short, and the event's time is not known.
     m.when(happens && moment.ago < longest_span / 2, [&] {
-        const Frame<L> world = storage_frame(m);
+        const auto world = storage_frame(m);
         m.report(Report<L>{.row = m.word(column::row),
                            .serial = m.instance()[&Row::serial],
                            .emitter = m(m.plan.values.emitter),

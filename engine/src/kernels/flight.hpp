@@ -4,6 +4,7 @@
 
 #include "kernels/colliders.hpp"
 #include "kernels/events.hpp"
+#include "kernels/forces.hpp"
 #include "kernels/trail.hpp"
 
 namespace mote::kernels {
@@ -18,69 +19,27 @@ struct Flight {
     auto fields() { return std::tie(motion, ago, death); }
 };
 
-/// What stays the same through all of a particle's sub-steps.
-template <class L>
-struct Scenery {
-    Surroundings<L> own;  ///< Of the effect's forces and colliders, which follow the instance.
-    Surroundings<L> host;
-    Vec3<L> acceleration;  ///< Gravity and wind.
-    Int<L> birth;          ///< The `ago` of the particle's birth.
-};
-
-template <class M, class L = LanesOf<M>>
-Scenery<L> survey(M& m, Int<L> birth) {
-    const Frame<L> frame = instance_frame(m);
-    const Float<L> per_step = m.instance()[&Row::per_tick] * m(m.plan.values.ticks_per_second);
-    const Surroundings<L> still{{}, 1.0f, Vec3<L>::all(0.0f), per_step};
-    Scenery<L> scenery{still, still, steady_acceleration(m), birth};
-    if (m.plan.local) {
-        scenery.host.frame = frame.inverse();
-        scenery.host.shrink = frame.scale;
-        scenery.host.velocity = -scenery.host.frame.vector(m.instance()[&Row::moved]) * per_step;
-    } else {
-        scenery.own = {frame, 1.0f / frame.scale, m.instance()[&Row::moved] * per_step, per_step};
-    }
-    return scenery;
-}
-
 /// The sum of the forces at a point, `ago` ticks before the end of the step.
 template <class M, class L>
-Vec3<L> forces_at(M& m, const Scenery<L>& scenery, Vec3<L> position, Int<L> ago) {
+Vec3<L> forces_at(M& m, Vec3<L> position, Int<L> ago) {
     const Uint<L> time = m.instance()[&Row::time].low - as_uint(ago);
     Vec3<L> sum = Vec3<L>::all(0.0f);
     for (std::uint32_t index = 0; index < m.plan.forces; ++index) {
         const ForceData& force = m.plan.values.forces[index];
-        sum = sum + acceleration_from(m, force.kind, m.record(force), scenery.own, position, time);
+        sum = sum + acceleration_from(m, force.kind, m.record(force), effect_frame(m), position, time);
     }
     if (m.plan.forces != 0) sum = sum * m.style()[&Style::strength];
     const auto add = [&](ForceKind kind, const auto& force) {
-        sum = sum + acceleration_from(m, kind, force, scenery.host, position, time);
+        sum = sum + acceleration_from(m, kind, force, host_frame(m), position, time);
     };
     m.each_host_force(add, sum);
     return clamp(sum, Vec3<L>::all(-1e12f), Vec3<L>::all(1e12f));
 }
 
-template <class M, class L>
-Contact<L> first_contact(M& m, const Scenery<L>& scenery, const Sweep<L>& sweep, Int<L> end) {
-    const Float<L> early = seconds(m, end) + sweep.duration;
-    const Float<L> radius = get<float>(m, column::size) * m(m.plan.values.collision_radius);
-    Contact<L> first;
-    for (std::uint32_t index = 0; index < m.plan.colliders; ++index) {
-        const ColliderData& collider = m.plan.values.colliders[index];
-        meet(m, collider.kind, m.record(collider), scenery.own, sweep, early, radius, first);
-    }
-    const auto check = [&](ColliderKind kind, const auto& collider) {
-        meet(m, kind, collider, scenery.host, sweep, early, radius, first);
-    };
-    m.each_host_collider(check, first);
-    return first;
-}
-
 /// Carries a flight along a sub-step's sweep, off whatever it meets. On entry, `flight` has the time and the
 /// velocity of the sweep's end, and `start` is the velocity at its start.
 template <class M, class L>
-void collide(M& m, const Scenery<L>& scenery, Sweep<L> sweep, Vec3<L> start, Vec3<L> acceleration,
-             Flight<L>& flight) {
+void collide(M& m, Sweep<L> sweep, Vec3<L> start, Vec3<L> acceleration, Flight<L>& flight) {
     // Enough for the corner of a room. After that, the particle waits at its last contact.
     Uint<L> sweeps_left = 4U;
     const auto respond = [&](const Contact<L>& contact) {
@@ -107,7 +66,7 @@ void collide(M& m, const Scenery<L>& scenery, Sweep<L> sweep, Vec3<L> start, Vec
                         Flight<L>{{impact.motion.position, after}, flight.ago, flight.death});
     };
     const auto try_sweep = [&] {
-        const Contact<L> contact = first_contact(m, scenery, sweep, flight.ago);
+        const Contact<L> contact = first_contact(m, sweep, flight.ago);
         const Mask<L> meets = contact.share <= 1.0f;
         flight.motion.position = sweep.from + sweep.by;
         m.when(meets, [&] { respond(contact); }, sweep, start, flight);
@@ -139,7 +98,7 @@ void fire_along_path(M& m, Int<L> birth, const Flight<L>& from, const Flight<L>&
 }
 
 template <class M, class L>
-void take_substep(M& m, const Scenery<L>& scenery, Flight<L>& flight) {
+void take_substep(M& m, Int<L> birth, Flight<L>& flight) {
     const Values& values = m.plan.values;
     const Flight<L> from{tame(flight.motion), flight.ago, flight.death};
     const Motion<L>& start = from.motion;
@@ -147,16 +106,16 @@ void take_substep(M& m, const Scenery<L>& scenery, Flight<L>& flight) {
     const Float<L> duration = seconds(m, ticks);
 
     // Forces taken at the middle of the sub-step make this the leapfrog method, in which orbits stay orbits.
-    Vec3<L> acceleration = scenery.acceleration;
+    Vec3<L> acceleration = steady_acceleration(m);
     if (m.plan.forces != 0 || m.has_host_fields()) {
         const Vec3<L> middle = start.position + start.velocity * (duration * 0.5f);
-        acceleration = acceleration + forces_at(m, scenery, middle, from.ago - (ticks >> 1U));
+        acceleration = acceleration + forces_at(m, middle, from.ago - (ticks >> 1U));
     }
     const Glide<L> glide = glide_for(m, ticks);
     Vec3<L> travel = glide.travel(start.velocity, acceleration);
     Vec3<L> velocity = start.velocity + glide.gain(start.velocity, acceleration);
     if (m.plan.speed_limit) {
-        const Float<L> limit = scenery.own.frame.distance(m(values.speed_limit));
+        const Float<L> limit = effect_frame(m).scaled(m(values.speed_limit));
         const auto cap = [](Vec3<L> v, Float<L> most) { return v * min(most / max(length(v), tiny), 1.0f); };
         velocity = cap(velocity, limit);
         travel = cap(travel, limit * duration);
@@ -164,20 +123,22 @@ void take_substep(M& m, const Scenery<L>& scenery, Flight<L>& flight) {
     flight = {{start.position + travel, velocity}, from.ago - ticks, from.death};
 
     if (m.plan.colliders != 0 || m.has_host_fields()) {
-        collide(m, scenery, {start.position, travel, duration}, start.velocity, acceleration, flight);
+        const Sweep<L> sweep{start.position, travel, duration};
+        m.when(
+            may_meet(m, sweep, flight.ago), [&] { collide(m, sweep, start.velocity, acceleration, flight); },
+            flight);
     }
-    if (m.plan.columns.firings != 0) fire_along_path(m, scenery.birth, from, flight);
+    if (m.plan.columns.firings != 0) fire_along_path(m, birth, from, flight);
     if (m.plan.columns.trail != 0) {
         extend_trail(m, start.position, flight.motion.position, from.ago - flight.ago, flight.ago);
     }
 }
 
-/// Takes a flight to the end of the step, or to its death.
+/// Takes a flight to the end of the step, or to its death. `birth` is the `ago` of the particle's birth.
 template <class M, class L>
 void fly(M& m, Int<L> birth, Flight<L>& flight) {
-    const Scenery<L> scenery = survey(m, birth);
-    m.loop([&] { return flight.ago > max(flight.death, Int<L>(0)); },
-           [&] { take_substep(m, scenery, flight); }, flight);
+    m.loop([&] { return flight.ago > max(flight.death, Int<L>(0)); }, [&] { take_substep(m, birth, flight); },
+           flight);
 }
 
 }  // namespace mote::kernels

@@ -48,22 +48,11 @@ Vec3<L> noise(M& m, const Record& force, Vec3<L> offset, Uint<L> time) {
     return sum * (force[&ForceData::strength] * fade(force, dot(offset, offset)));
 }
 
-/// A space that forces and colliders stand in.
-template <class L>
-struct Surroundings {
-    Frame<L> frame;     ///< To the particle's space.
-    Float<L> shrink;    ///< 1 / frame.scale
-    Vec3<L> velocity;   ///< Of the space itself.
-    Float<L> per_step;  ///< Steps a second, which turns a collider's move into a velocity.
-};
-
 /// `time` is the low word of the instance's ticks.
-template <class M, class Record, class L>
-Vec3<L> acceleration_from(M& m, ForceKind kind, const Record& force, const Surroundings<L>& around,
-                          Vec3<L> position, Uint<L> time) {
-    const Frame<L>& frame = around.frame;
-    if (frame.differs) position = frame.direction_back(position - frame.origin) * around.shrink;
-    const Vec3<L> offset = position - force[&ForceData::position];
+template <class M, class Record, class Space, class L>
+Vec3<L> acceleration_from(M& m, ForceKind kind, const Record& force, Space frame, Vec3<L> position,
+                          Uint<L> time) {
+    const Vec3<L> offset = frame.inverse().point(position) - force[&ForceData::position];
     return frame.vector(kind == ForceKind::attractor ? attractor(force, offset)
                         : kind == ForceKind::vortex  ? vortex(force, offset)
                                                      : noise(m, force, offset, time));

@@ -4,45 +4,69 @@
 
 namespace mote::kernels {
 
-/// Takes points and vectors from one space to another. Where the two are the same by the emitter's very
-/// structure, it does no arithmetic at all.
-template <class L>
+/// Takes points and vectors from the instance's own space to the world's, as it is at the end of the step; or
+/// with `Inverse`, back. Where the emitter's structure makes the two spaces one, it does no arithmetic at
+/// all. It holds no lanes, and so takes no registers.
+template <class M, bool Inverse = false>
 struct Frame {
-    bool differs = false;
-    Vec3<L> origin = Vec3<L>::all(0.0f);
-    Basis<L> axes = Basis<L>::identity();
-    Float<L> scale = 1.0f;
+    using L = LanesOf<M>;
 
-    Vec3<L> direction(Vec3<L> v) const { return differs ? axes.turn(v) : v; }
-    Vec3<L> direction_back(Vec3<L> v) const { return differs ? axes.turn_back(v) : v; }
-    Vec3<L> vector(Vec3<L> v) const { return differs ? axes.turn(v) * scale : v; }
-    Vec3<L> point(Vec3<L> p) const { return differs ? origin + vector(p) : p; }
-    Float<L> distance(Float<L> metres) const { return differs ? metres * scale : metres; }
+    M& m;
+    bool differs;
 
-    Frame inverse() const {
-        if (!differs) return *this;
-        const Basis<L> identity = Basis<L>::identity();
-        const Basis<L> back{axes.turn_back(identity.x), axes.turn_back(identity.y),
-                            axes.turn_back(identity.z)};
-        const Float<L> shrink = 1.0f / scale;
-        return {true, -back.turn(origin) * shrink, back, shrink};
+    Frame<M, !Inverse> inverse() const { return {m, differs}; }
+
+    Vec3<L> direction(Vec3<L> v) const {
+        if (!differs) return v;
+        const Basis<L> axes = m.instance()[&Row::axes];
+        return Inverse ? axes.turn_back(v) : axes.turn(v);
+    }
+
+    /// A length, or a vector whose direction is to stay.
+    template <class V>
+    V scaled(V metres) const {
+        if (!differs) return metres;
+        const Float<L> scale = m.instance()[&Row::scale];
+        return metres * (Inverse ? 1.0f / scale : scale);
+    }
+
+    Vec3<L> vector(Vec3<L> v) const { return scaled(direction(v)); }
+
+    Vec3<L> point(Vec3<L> p) const {
+        if (!differs) return p;
+        const Vec3<L> origin = m.instance()[&Row::position];
+        return Inverse ? vector(p - origin) : origin + vector(p);
+    }
+
+    /// How far something that is still in the first space has moved in the second, during the step.
+    Vec3<L> drift() const {
+        if (!differs) return Vec3<L>::all(0.0f);
+        const Vec3<L> moved = m.instance()[&Row::moved];
+        return Inverse ? -vector(moved) : moved;
     }
 };
 
-/// From the instance's own axes to the world, at the end of the step.
-template <class M, class L = LanesOf<M>>
-Frame<L> instance_frame(M& m) {
-    const auto instance = m.instance();
-    Basis<L> axes = Basis<L>::identity();
-    m.when(
-        has(instance[&Row::flags], Row::rotated), [&] { axes = basis_of(instance[&Row::rotation]); }, axes);
-    return {true, instance[&Row::position], axes, instance[&Row::scale]};
+template <class M>
+Frame<M> instance_frame(M& m) {
+    return {m, true};
 }
 
 /// From the space that particles are stored in to the world.
-template <class M, class L = LanesOf<M>>
-Frame<L> storage_frame(M& m) {
-    return m.plan.local ? instance_frame(m) : Frame<L>{};
+template <class M>
+Frame<M> storage_frame(M& m) {
+    return {m, m.plan.local};
+}
+
+/// From the space of the effect's own forces and colliders to the particles'.
+template <class M>
+Frame<M> effect_frame(M& m) {
+    return {m, !m.plan.local};
+}
+
+/// From the space of the host's.
+template <class M>
+Frame<M, true> host_frame(M& m) {
+    return storage_frame(m).inverse();
 }
 
 }  // namespace mote::kernels

@@ -60,7 +60,7 @@ Glide<L> glide_for(M& m, std::type_identity_t<Int<L>> ticks) {
 template <class M, class L = LanesOf<M>>
 Vec3<L> steady_acceleration(M& m) {
     const Vec3<L> acceleration = m(m.plan.values.acceleration);
-    return m.plan.local ? instance_frame(m).direction_back(acceleration)
+    return m.plan.local ? instance_frame(m).inverse().direction(acceleration)
                         : acceleration * m.instance()[&Row::scale];
 }
 

@@ -30,7 +30,7 @@ void write_elements(M& m, Batch::Kind kind, std::type_identity_t<Uint<L>> place,
 
     Look<L> look = look_of(m);
     if (kind == Batch::Kind::trails) {
-        const Frame<L> world = storage_frame(m);
+        const auto world = storage_frame(m);
         for (std::uint32_t index = 0; index < m.plan.trail_points(); ++index) {
             const TrailPoint<L> point = trail_point(m, index);
             Look<L> here = look;

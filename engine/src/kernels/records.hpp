@@ -77,6 +77,7 @@ struct Row {
     Long<float> time;      ///< Ticks that it has played.
     Vec4<float> rotation;
     Vec4<float> turned;
+    Basis<float> axes;  ///< Those of `rotation`.
 };
 
 /// What belongs to one emitter of one instance.

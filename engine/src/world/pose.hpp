@@ -43,11 +43,12 @@ inline void move_row(kernels::Row& row, const Pose& pose) {
     row.turned = pose.rotation - row.rotation * (dot(pose.rotation, row.rotation) < 0 ? -1.0f : 1.0f);
     row.moved = pose.position - row.position;
     row.grown = pose.scale - row.scale;
+    const bool turning = dot(row.turned, row.turned) != 0;
+    if (turning) row.axes = basis_of(pose.rotation);
     row.position = pose.position;
     row.scale = pose.scale;
     row.rotation = pose.rotation;
 
-    const bool turning = dot(row.turned, row.turned) != 0;
     const bool rotated = turning || pose.rotation.x != 0 || pose.rotation.y != 0 || pose.rotation.z != 0;
     const bool moving = turning || row.grown != 0 || rough_length(row.moved) != 0;
     row.flags = (rotated ? Row::rotated : 0) | (moving ? Row::moving : 0);

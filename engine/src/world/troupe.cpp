@@ -227,7 +227,8 @@ Result<> Troupe::give_orders(double dt, const Environment& environment) {
     Orders& orders = *orders_;
     ++orders.step;
     orders.restyled = false;
-    orders.rows.resize(players_.size(), {.scale = 1, .rotation = {0, 0, 0, 1}});
+    orders.rows.resize(players_.size(),
+                       {.scale = 1, .rotation = {0, 0, 0, 1}, .axes = kernels::Basis<float>::identity()});
     for (auto& styles : orders.styles) styles.resize(players_.size(), {.size = 1, .tint = {1, 1, 1, 1}});
     schedule_->begin_step(environment);
     ending_.clear();
