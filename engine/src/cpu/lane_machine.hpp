@@ -22,7 +22,7 @@ auto broadcast(const T& value) {
 
 /// Asks for the share of some columns of the next block that falls to the vector at `first`.
 template <class L, std::uint32_t First, std::uint32_t Count>
-void prefetch_columns(const Block& block, std::uint32_t first) {
+[[gnu::always_inline]] inline void prefetch_columns(const Block& block, std::uint32_t first) {
     constexpr std::uint32_t line = 16;
     if (first % line == 0) prefetch<Count * line>(block.next + (First * block_size + first * Count));
 }

@@ -171,9 +171,10 @@ inline void finish_stores() {
 #endif
 }
 
-/// Asks for so many words to be brought near.
+/// Asks for so many words to be brought near. GCC drops a call to a function that only prefetches, unless it
+/// has inlined it first.
 template <unsigned Words>
-void prefetch(const std::uint32_t* first) {
+[[gnu::always_inline]] inline void prefetch(const std::uint32_t* first) {
     constexpr unsigned line = 16;
 #pragma GCC unroll 16
     for (unsigned word = 0; word < Words; word += line) __builtin_prefetch(first + word, 0, 2);

@@ -93,9 +93,9 @@ SineCosine<L> sine_cosine(Uint<L> angle) {
     const Float<L> x = to_float(as_int(angle << 1U)) * (3.14159265f / 4294967296.0f);
     const Float<L> square = x * x;
     const Float<L> sine =
-        x * polynomial(square, 1.0f, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880, -1.0f / 40600000);
+        x * polynomial(square, 1.0f, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880, -1.0f / 4.06e7f);
     const Float<L> cosine = polynomial(square, 1.0f, -1.0f / 2, 1.0f / 24, -1.0f / 720, 1.0f / 40320,
-                                       -1.0f / 3628800, 1.0f / 486000000);
+                                       -1.0f / 3628800, 1.0f / 4.86e8f);
     return {times_sign(sine, flip), times_sign(cosine, flip)};
 }
 
