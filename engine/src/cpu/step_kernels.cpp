@@ -12,30 +12,46 @@ using L = Native;
 using Machine = LaneMachine<L>;
 constexpr std::uint32_t lanes = width<L>;
 
+/// The next births of a run, one in each lane.
+struct Births {
+    LaneRecords<Spawn<float>, L> spawn;
+    Uint<L> number;
+};
+
+Births take_births(BirthCursor& cursor, std::uint32_t wanted) {
+    Births births{{cursor.spawn, cursor.spawn, 0U}, lane_numbers<L>() + cursor.number};
+    if (cursor.number + wanted <= cursor.spawn->count) {
+        cursor.number += wanted;
+    } else {
+        std::uint32_t indices[lanes] = {};
+        std::uint32_t numbers[lanes] = {};
+        for (std::uint32_t lane = 0; lane < wanted; ++lane) {
+            const bool used_up = cursor.number == cursor.spawn->count;
+            cursor = {cursor.spawn + (used_up ? 1 : 0), used_up ? 0 : cursor.number};
+            indices[lane] = static_cast<std::uint32_t>(cursor.spawn - births.spawn.table);
+            numbers[lane] = cursor.number++;
+        }
+        births = {{births.spawn.table, nullptr, load<Uint<L>>(indices)}, load<Uint<L>>(numbers)};
+    }
+    if (cursor.number == cursor.spawn->count) cursor = {cursor.spawn + 1, 0};
+    return births;
+}
+
+// Philox is one long chain of multiplies. In a short loop of its own, the processor can work on the next
+// vector's meanwhile. The dice wait in the columns that the second pass fills.
 MOTE_KERNEL void give_birth_to_block(const Scope& scope, Block block, BirthCursor cursor, EventSink& sink) {
     InstanceCache<L> cache;
     Machine m(scope, cache, &sink);
+    LaneRecords<Spawn<float>, L> spawns[block_size / lanes];
     m.for_each_vector(block, [&](std::uint32_t first) {
-        prefetch_columns<L, 0, column::always>(block, first);
-        const std::uint32_t wanted = min(block.count - first, lanes);
-        LaneRecords<Spawn<float>, L> spawn{cursor.spawn, cursor.spawn, 0U};
-        Uint<L> number = lane_numbers<L>() + cursor.number;
-        if (cursor.number + wanted <= cursor.spawn->count) {
-            cursor.number += wanted;
-        } else {
-            std::uint32_t indices[lanes] = {};
-            std::uint32_t numbers[lanes] = {};
-            for (std::uint32_t lane = 0; lane < wanted; ++lane) {
-                const bool used_up = cursor.number == cursor.spawn->count;
-                cursor = {cursor.spawn + (used_up ? 1 : 0), used_up ? 0 : cursor.number};
-                indices[lane] = static_cast<std::uint32_t>(cursor.spawn - spawn.table);
-                numbers[lane] = cursor.number++;
-            }
-            spawn = {spawn.table, nullptr, load<Uint<L>>(indices)};
-            number = load<Uint<L>>(numbers);
-        }
-        if (cursor.number == cursor.spawn->count) cursor = {cursor.spawn + 1, 0};
-        give_birth(m, spawn, number);
+        prefetch_columns<L, 0, column::always / 2>(block, first);
+        const Births births = take_births(cursor, min(block.count - first, lanes));
+        put(m, column::position, conceive(m, births.spawn, births.number));
+        spawns[first / lanes] = births.spawn;
+    });
+    m.for_each_vector(block, [&](std::uint32_t first) {
+        prefetch_columns<L, column::always / 2, column::always / 2>(block, first);
+        give_birth(m, spawns[first / lanes], get<Dice<float>>(m, column::position));
     });
 }
 

@@ -38,9 +38,11 @@ auto given(TraceMachine& m, std::uint32_t first = 0) {
 /// Runs the kernel on the machine, and returns its frame.
 std::string_view trace(Kernel kernel, TraceMachine& m) {
     switch (kernel) {
-    case Kernel::birth:
-        give_birth(m, m.record_in<Spawn<float>>("spawn_word"), m.input("birth_number"));
+    case Kernel::birth: {
+        const auto spawn = m.record_in<Spawn<float>>("spawn_word");
+        give_birth(m, spawn, conceive(m, spawn, m.input("birth_number")));
         return files::birth_comp;
+    }
     case Kernel::advance:
     case Kernel::advance_among_host_fields: {
         const Entrance<L> entrance = enter_step(m, given<std::uint32_t>(m) != 0U);

@@ -111,23 +111,29 @@ void dress(M& m, const Order& spawn, Mask<L> placed) {
     }
 }
 
-/// Makes birth `number` of the Spawn record `spawn`. Until the newborn is taken over the rest of the
-/// step, its `left` column holds the ticks of that rest.
+/// Names birth `number` of the Spawn record `spawn`, and returns its dice. Until the newborn is taken over
+/// the rest of the step, its `left` column holds the ticks of that rest.
 template <class M, class Order, class L = LanesOf<M>>
-void give_birth(M& m, const Order& spawn, std::type_identity_t<Uint<L>> number) {
+Dice<L> conceive(M& m, const Order& spawn, std::type_identity_t<Uint<L>> number) {
     using Fields = Spawn<float>;
-    const Values& values = m.plan.values;
-    const Columns& columns = m.plan.columns;
-    const Uint<L> flags = spawn[&Fields::flags];
-    const Mask<L> placed = has(flags, Fields::placed);
     Int<L> ago = spawn[&Fields::ago];
-    m.when(has(flags, Fields::thinned), [&] { number = spawn[&Fields::skip].at(number); }, number);
+    m.when(
+        has(spawn[&Fields::flags], Fields::thinned), [&] { number = spawn[&Fields::skip].at(number); },
+        number);
     m.when(number != 0U, [&] { ago = ago - as_int(spawn[&Fields::delay].at(number)); }, ago);
     put(m, column::row, spawn[&Fields::row]);
     put(m, column::id, spawn[&Fields::id] + number);
     put(m, column::left, ago);
+    return roll(m, slot::launch);
+}
 
-    const Dice<L> dice = roll(m, slot::launch);
+/// Fills the other columns of a particle that has been conceived.
+template <class M, class Order, class L>
+void give_birth(M& m, const Order& spawn, Dice<L> dice) {
+    const Values& values = m.plan.values;
+    const Columns& columns = m.plan.columns;
+    const Mask<L> placed = has(spawn[&Spawn<float>::flags], Spawn<float>::placed);
+    const Int<L> ago = get<std::int32_t>(m, column::left);
     const auto& distributions = m.plan.distributions;
     const Float<L> lifetime = draw(m, distributions.lifetime, values.lifetime, dice.a);
     put(m, column::life, max(to_int(lifetime * m(values.ticks_per_second) + 0.5f), Int<L>(1)));

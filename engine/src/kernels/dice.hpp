@@ -26,6 +26,8 @@ template <class L>
 struct Dice {
     Uint<L> a, b, c, d;
 
+    auto fields() { return std::tie(a, b, c, d); }
+
     /// Distributions use the top 24 bits of a word, so the low bytes of three make a fifth.
     Uint<L> fifth() const { return (a << 24U) | ((b << 24U) >> 8U) | ((c << 24U) >> 16U); }
 };
