@@ -45,6 +45,32 @@ TEST_P(Simulation, GravityWindAndAnyDragFollowTheClosedForm) {
     }
 }
 
+TEST_P(Simulation, ANewScaleGravityOrHostForceBendsPathsOnlyFromThenOn) {
+    for (const std::string space : {"world", "local"}) {
+        SCOPED_TRACE(space);
+        World changing = world();
+        const std::string keys = "speed = 0\nspace = '" + space + "'\ngravity = ";
+        const Effect falling = one(keys + "[0, -2, 0]");
+        const Instance scaled = changing.play(falling);
+        const Instance plain = changing.play(falling);
+        must(changing.step(1));
+        must(changing.teleport(scaled, {{}, {0, 1, 0, 0}, 3}));
+        must(changing.step(1));
+        EXPECT_EQ(only(changing, plain).position.y, -4);
+        // The local one is turned upside down with its instance, and grows with it.
+        EXPECT_EQ(only(changing, scaled).position.y, space == "world" ? -1 - 2 - 3 : 3 + 6 - 3);
+
+        must(changing.replace(falling, one(keys + "[0, 4, 0]")));
+        must(changing.step(1));
+        EXPECT_EQ(only(changing, plain).position.y, -6);
+        const ColliderHandle far_floor = must(changing.add_collider({.point = {0, -99, 0}}));
+        must(changing.step(1));
+        must(changing.remove_collider(far_floor));
+        must(changing.step(1));
+        EXPECT_NEAR(only(changing, plain).position.y, 2, 1e-4);
+    }
+}
+
 TEST_P(Simulation, SlowMotionDoesNotDrift) {
     at_each_pace([](World& world, Pace& pace) {
         const Instance slow =

@@ -74,7 +74,12 @@ TEST(Promise, AnyFrameRateGivesTheSameParticlesOnClosedFormPaths) {
     check(150, [] {
         const Effect effect = generate({.forces = false, .colliders = false, .capacity = false});
         const auto expected = play(World(), effect, 60, 1.7);
-        for (const double hertz : {0.0, 0.1}) assert_same(play(World(), effect, hertz, 1.7), expected, 0.01f);
+        const bool substeps = std::ranges::any_of(effect.spec().emitters, [](const Emitter& emitter) {
+            return emitter.trail || !emitter.along_path.empty();
+        });
+        for (const double hertz : {0.0, 0.1}) {
+            assert_same(play(World(), effect, hertz, 1.7), expected, substeps ? 0.01f : 0);
+        }
     });
 }
 
