@@ -49,7 +49,12 @@ struct Simd {
     friend Simd operator+(Simd a, Simd b) { return a.batch + b.batch; }
     friend Simd operator-(Simd a, Simd b) { return a.batch - b.batch; }
     friend Simd operator*(Simd a, Simd b) { return a.batch * b.batch; }
-    friend Simd operator/(Simd a, Simd b) { return a.batch / b.batch; }
+    // The compiler's own division of registers, since xsimd 8.1 multiplies by an estimate on NEON.
+    friend Simd operator/(Simd a, Simd b)
+        requires std::same_as<T, float>
+    {
+        return Batch(a.batch.data / b.batch.data);
+    }
     friend Simd operator&(Simd a, Simd b) { return a.batch & b.batch; }
     friend Simd operator|(Simd a, Simd b) { return a.batch | b.batch; }
     friend Simd operator^(Simd a, Simd b) { return a.batch ^ b.batch; }
