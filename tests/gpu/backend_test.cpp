@@ -29,6 +29,24 @@ protected:
     }
 };
 
+/// A GPU that is behind: while this holds, its fences are unsignalled to all but those who wait.
+bool behind = false;
+
+GLenum GLAD_API_PTR wait_for_fence(GLsync fence, GLbitfield flags, GLuint64 nanoseconds) {
+    if (behind && nanoseconds == 0) return GL_TIMEOUT_EXPIRED;
+    return reinterpret_cast<PFNGLCLIENTWAITSYNCPROC>(HeadlessContext::loader().find("glClientWaitSync"))(
+        fence, flags, nanoseconds);
+}
+
+World late_world() {
+    behind = false;
+    return must(World::create({.backend = must(make_gpu_backend([](const char* name) {
+                                   return std::string_view(name) == "glClientWaitSync"
+                                              ? reinterpret_cast<GlLoader::Function>(wait_for_fence)
+                                              : HeadlessContext::loader().find(name);
+                               }))}));
+}
+
 Effect shells(const std::string& values = "rate = 50\nlifetime = [0.1, 0.5]\ngravity = [0, -1, 0]") {
     return effect(values + R"(
         speed = [1, 2]
@@ -62,15 +80,100 @@ TEST_F(GpuBackend, CountsAndTheFinishArriveWithoutWaiting) {
         gl().Finish();  // As a host's swap would, sooner or later.
     };
     EXPECT_FALSE(lone.bounds(instance));
-    step(0.5);
-    step(0.25);
+    step(0.0625);
+    step(0.0625);
     EXPECT_EQ(must(lone.status(instance)).live, 50);
     EXPECT_EQ(must(lone.status(instance)).dropped, 20);
-    EXPECT_NEAR(lone.bounds(instance).value().high.y, 0.57, 0.01);
-    step(0.5);
+    EXPECT_NEAR(lone.bounds(instance).value().high.y, 0.0625 + 0.0707, 1e-4);
+    step(1);
     step(0);
     EXPECT_TRUE(lone.finished(instance));
     EXPECT_EQ(gpu_counters(lone).waits, 0);
+}
+
+TEST_F(GpuBackend, AnInstanceFinishesThoughItsParametersAreSetEveryFrame) {
+    World fading = world();
+    const Instance instance = fading.play(effect("bursts = [{ count = 1 }]"));
+    for (int frame = 0; frame < 8; ++frame) {
+        fading.set_parameter(instance, "size", static_cast<float>(frame));
+        must(fading.step(0.25));
+        gl().Finish();
+    }
+    EXPECT_TRUE(fading.finished(instance));
+}
+
+TEST_F(GpuBackend, TheCountFallsAfterTheLastInstanceIsKilled) {
+    World late = late_world();
+    const Effect held = effect("rate = 100");
+    const Instance instance = late.play(held);
+    frames(late, 4);
+    behind = true;
+    frames(late, 12);
+    must(late.kill(instance));
+    frames(late, 2);
+    behind = false;
+    gl().Finish();
+    frames(late, 1);
+    EXPECT_EQ(late.status().live, 0);
+}
+
+TEST_F(GpuBackend, BoundsHoldThroughAnEditWhileTheCensusIsLate) {
+    const auto parent = [](const std::string& count) {
+        return effect("bursts = [{ count = 100 }]\non_birth = [{ emit = 'child', count = " + count +
+                      " }]\n[[emitter]]\nname = 'child'");
+    };
+    World late = late_world();
+    const Effect many = parent("100");
+    const Instance instance = late.play(many);
+    behind = true;
+    frames(late, 1);
+    must(late.replace(many, parent("1")));
+    frames(late, 1);
+    std::vector<GpuBatch> batches;
+    must(extract_on_gpu(late, batches));
+    EXPECT_GE(batches.at(1).batch.count, 10'000);
+    EXPECT_EQ(status(late, instance).live, 10'100);
+}
+
+TEST_F(GpuBackend, ChildrenTooYoungToDieTakeNoRoomForTheirOwn) {
+    World nested = world();
+    nested.play(effect(R"(
+        bursts = [{ count = 100 }]
+        lifetime = 9
+        on_death = [{ emit = "stars", count = 100 }]
+        [[emitter]]
+        name = "stars"
+        on_death = [{ emit = "crackle", count = 100 }]
+        [[emitter]]
+        name = "crackle")"));
+    frames(nested, 4);
+    EXPECT_LT(nested.status().slots, 12'000);
+}
+
+TEST_F(GpuBackend, ALargeBoundOnOneQueueLeavesRoomInTheOthers) {
+    World small = world({.storage_block_size = 1U << 20U});
+    const Instance instance = small.play(shells(R"(
+        bursts = [{ count = 100000 }]
+        on_collision = [{ emit = "dust" }]
+        [[emitter]]
+        name = "dust"
+        [[emitter]]
+        bursts = [{ count = 10 }]
+        lifetime = 0.1)"));
+    must(small.step(0.2));
+    EXPECT_EQ(status(small, instance).live, 100'030);
+}
+
+TEST_F(GpuBackend, TheBufferOfInstanceDataKeepsItsNameAsItGrows) {
+    World growing = world();
+    growing.play(effect("rate = 10000"));
+    std::vector<GpuBatch> batches;
+    for (int frame = 0; frame < 4; ++frame) {
+        must(growing.step(0.25));
+        must(extract_on_gpu(growing, batches));
+        if (frame == 0) gl().BindBuffer(GL_COPY_READ_BUFFER, batches.at(0).buffer);
+        EXPECT_EQ(gl().integer(GL_COPY_READ_BUFFER), static_cast<GLint>(batches.at(0).buffer));
+    }
 }
 
 TEST_F(GpuBackend, AfterPreparingNothingCompilesWhateverTheValues) {

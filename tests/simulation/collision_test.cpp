@@ -167,6 +167,16 @@ TEST_P(Simulation, TheHostsMovingColliderBatsParticlesAway) {
     });
 }
 
+TEST_P(Simulation, AColliderStoodStillBeforeTheStepInWhichItMoves) {
+    World sought = world();
+    const ColliderHandle floor = must(sought.add_collider({.point = {0, -1, 0}}));
+    must(sought.seek(sought.play(effect("rate = 50\nlifetime = 3\ngravity = [0, -10, 0]")), 2));
+    must(sought.set_collider(floor, {.point = {0, -1.1f, 0}}));
+    must(sought.step(1.0 / 60));
+    const Extracted data(sought);
+    for (const stream::Position& particle : data.positions(0)) ASSERT_GE(particle.y, -1.1001f);
+}
+
 TEST_P(Simulation, AnEffectsCollidersFollowItsInstance) {
     // Upside down and twice the size, the ceiling at y = 1 is a floor 2 below the instance.
     const Effect jet = effect(

@@ -220,6 +220,119 @@ TEST_P(Simulation, ReplacingTheStructureRestartsAndSeeks) {
                 same_particles(after(2.101, spinning, {.transform = glm::vec3(1, 2, 3)})));
 }
 
+TEST_P(Simulation, AnInstanceThatIsKilledBeforeItsFirstStepDisturbsNoOther) {
+    World busy = world();
+    const Effect shared = spray();
+    const Instance survivor = busy.play(shared);
+    for (int step = 0; step < 8; ++step) {
+        must(busy.step(0.125));
+        must(busy.kill(busy.play(shared)));
+        must(busy.kill(busy.play(shared)));
+        for (int more = 0; more < step; ++more) must(busy.kill(busy.play(shared)));
+    }
+    EXPECT_THAT(must(busy.particles(survivor)), same_particles(after(1, shared)));
+}
+
+TEST_P(Simulation, ALongStepDropsNothingToACapacityThatPlayNeverReaches) {
+    const auto shells = [](const std::string& keys) {
+        return effect(keys +
+                      "\nrate = 100\nlifetime = [0.05, 0.1]\non_death = [{ emit = 'sparks' "
+                      "}]\n[[emitter]]\nname = 'sparks'\nlifetime = [1, 5]\n" +
+                      (keys.find("capacity") != std::string::npos ? "capacity = 350" : ""));
+    };
+    const auto expected = after(20.001, shells(""));
+    EXPECT_THAT(after(20.001, shells("capacity = 20")), same_particles(expected));
+    EXPECT_THAT(after(0.001, shells("capacity = 20\nprewarm = 20")), same_particles(expected));
+    for (const bool by_seek : {true, false}) {
+        World capped = world();
+        const Instance instance = capped.play(shells("capacity = 20"));
+        must(capped.step(1));
+        must(by_seek ? capped.seek(instance, 20) : capped.step(19));
+        must(capped.step(0.001));
+        EXPECT_THAT(must(capped.particles(instance)), same_particles(expected));
+        EXPECT_EQ(status(capped, instance).dropped, 0);
+    }
+}
+
+TEST_P(Simulation, AStepInPiecesSpreadsItsMoveOverAllOfThem) {
+    World hitched = world();
+    const Instance instance = hitched.play(effect("rate = 100\nspeed = 0\ncapacity = 1000"));
+    must(hitched.set_transform(instance, glm::vec3(50, 0, 0)));
+    must(hitched.step(0.5));
+    for (const Particle& p : must(hitched.particles(instance))) ASSERT_NEAR(p.position.x, p.id, 1e-3);
+}
+
+TEST_P(Simulation, AnHourOfSubstepsIsFlownToItsEnd) {
+    const Effect slow = effect("bursts = [{ count = 1 }]\nlifetime = 4000\nspeed_limit = 2");
+    EXPECT_NEAR(after(3600, slow).at(0).position.y, 3600, 20);  // 180,000 additions to a float
+}
+
+TEST_P(Simulation, ASleeperIsWokenToBurst) {
+    World sleepy = world();
+    const Instance instance = sleepy.play(effect(""));
+    must(sleepy.sleep(instance));
+    must(sleepy.step(4));
+    must(sleepy.burst(instance, 0, 1));
+    must(sleepy.step(0.25));
+    must(sleepy.sleep(instance, false));
+    must(sleepy.step(0.25));
+    EXPECT_EQ(must(sleepy.particles(instance)).at(0).age, 0.5);
+}
+
+TEST_P(Simulation, AStepOfNoTimeStillMovesAnInstance) {
+    World frozen = world();
+    const Instance instance = frozen.play(effect("rate_per_metre = 10"));
+    must(frozen.step(0.1));
+    must(frozen.set_transform(instance, glm::vec3(5, 0, 0)));
+    must(frozen.burst(instance, 0, 1));
+    must(frozen.step(0));
+    EXPECT_THAT(must(frozen.particles(instance)),
+                testing::ElementsAre(testing::Field(&Particle::position, glm::vec3(5, 0, 0))));
+}
+
+TEST_P(Simulation, AnInstanceThatShrinksAwayDoesNotFloodTheWorld) {
+    World shrunk = world();
+    const Instance instance = shrunk.play(effect("rate_per_metre = 10"), {{{}, {1, 0, 0, 0}, 0}});
+    must(shrunk.set_transform(instance, {{1, 0, 0}, {1, 0, 0, 0}, 0}));
+    must(shrunk.step(0.1));
+    EXPECT_EQ(status(shrunk, instance).live, 100);
+}
+
+TEST_P(Simulation, AnEditCanReviveAFinishedInstanceOrSlowItsChildren) {
+    World edited = world();
+    const Effect brief = effect("rate = 10\nduration = 1");
+    const auto rocket = [](const std::string& rate) {
+        return effect("bursts = [{ count = 1 }]\nlifetime = 9\nalong_path = [{ emit = 'smoke', rate = " +
+                      rate + " }]\n[[emitter]]\nname = 'smoke'");
+    };
+    const Effect dense = rocket("100");
+    const Instance kept = edited.play(brief, {.keep = true});
+    const Instance flying = edited.play(dense);
+    must(edited.step(3.001));
+    must(edited.synchronize());
+    EXPECT_TRUE(edited.finished(kept));
+    must(edited.replace(brief, effect("rate = 10\nduration = 9")));
+    must(edited.replace(dense, rocket("50")));
+    must(edited.step(1));
+    EXPECT_FALSE(edited.finished(kept));
+    EXPECT_EQ(status(edited, flying).live, 51);
+}
+
+TEST_P(Simulation, AHotReloadLeavesNoPoolsBehind) {
+    World edited = world();
+    {
+        const Effect before = spray();
+        const Effect after = spray("drag = 1");
+        const Instance instance = edited.play(before);
+        must(edited.step(0.1));
+        must(edited.prepare(after));
+        must(edited.replace(before, after));
+        must(edited.kill(instance));
+    }
+    Pace(10).run(edited, 0.3);
+    EXPECT_EQ(edited.status().slots, 0);
+}
+
 TEST_P(Simulation, BoundsHoldEachInstancesOwnParticlesTightly) {
     World measured = world();
     const Effect shared = spray("size = 0.5");

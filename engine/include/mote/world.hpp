@@ -162,7 +162,8 @@ public:
     Result<> stop(Instance instance);  ///< Ends emission and lets the living finish.
     Result<> kill(Instance instance);  ///< Removes it with its particles, and raises no event.
     Result<> pause(Instance instance, bool paused = true);
-    /// A sleeping instance stands still; when it wakes, it catches up in one long step.
+    /// A sleeping instance stands still; when it wakes, it catches up in one long step,
+    /// with the transform and parameters of that moment.
     Result<> sleep(Instance instance, bool asleep = true);
     Result<> restart(Instance instance);
     /// Gives the particles of playing for `time` seconds, with the current transform and parameters.
@@ -195,6 +196,7 @@ public:
     Result<> set_quality(float quality);
 
     /// Moves the origin by `offset`, at once. Everything stays where it is, so positions change by -offset.
+    /// They are floats, so shifts of whole metres round least.
     Result<> shift_origin(glm::dvec3 offset);
     glm::dvec3 origin() const;
 

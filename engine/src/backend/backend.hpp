@@ -27,11 +27,12 @@ struct Orders {
     kernels::EffectPlan plan;
     std::uint64_t step = 0;  ///< Counts from 1.
     std::vector<kernels::Row> rows;
+    std::uint32_t rows_in_use = 0;                    ///< No particle refers to a later one.
     std::vector<std::vector<kernels::Style>> styles;  ///< By emitter, then by row.
     std::vector<std::vector<Spawn>> spawns;           ///< By emitter. A back end may use them up.
 
     std::int32_t longest_span = 0;
-    bool restyled = false;  ///< A style has changed, or a row has come into use, in this step.
+    bool restyled = false;  ///< A style has changed, or the tables have grown, in this step.
     bool styled = false;    ///< Some size or tint is not 1.
 };
 
@@ -89,7 +90,9 @@ public:
     /// The rows have already moved.
     virtual Result<> translate(kernels::Vec3<float> by) = 0;
 
-    /// Never waits, so it may be some steps old.
+    /// Takes in what has arrived for the census, as a step would. It never waits.
+    virtual void poll() = 0;
+    /// It may be some steps old.
     virtual Census& census() = 0;
     virtual Footprint footprint() const = 0;
     /// Never waits. Empty when the row has no particles, or none were measured since step `since`.

@@ -9,7 +9,7 @@ using kernels::EmitterPlan;
 namespace {
 
 template <class T>
-Table<T> survey(const std::vector<T>& records, const std::vector<kernels::Row>& rows) {
+Table<T> survey(const std::vector<T>& records, std::span<const kernels::Row> rows) {
     using Words = std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)>;
     const auto in_use = [](const kernels::Row& row) { return (row.flags & kernels::Row::vacant) == 0; };
     const auto first = static_cast<std::size_t>(std::ranges::find_if(rows, in_use) - rows.begin());
@@ -52,10 +52,11 @@ Scope CpuPools::scope(std::uint32_t emitter) const {
 /// Whenever the world has changed the orders.
 void CpuPools::survey_tables() {
     measured_ = false;
-    rows_ = survey(orders_.rows, orders_.rows);
+    const std::span rows = std::span(orders_.rows).first(orders_.rows_in_use);
+    rows_ = survey(orders_.rows, rows);
     if (orders_.restyled) {
         for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter)
-            styles_[emitter] = survey(orders_.styles[emitter], orders_.rows);
+            styles_[emitter] = survey(orders_.styles[emitter], rows);
     }
 }
 
@@ -181,7 +182,7 @@ Footprint CpuPools::footprint() const {
 std::optional<Extent> CpuPools::extent(std::uint32_t row, std::uint64_t since) {
     if (census_.step < since || census_.live_in(row) == 0) return std::nullopt;
     if (!measured_) {
-        extents_.assign(orders_.rows.size(), Extent::none());
+        extents_.assign(orders_.rows_in_use, Extent::none());
         for_each_block([&](const Scope& scope, Block block) {
             shop_.read.measure(scope, block, true, extents_.data());
         });

@@ -35,6 +35,7 @@ public:
     void replan() override { survey_tables(); }
     Result<> rebase() override;
     Result<> translate(kernels::Vec3<float> by) override;
+    void poll() override {}
     Census& census() override { return census_; }
     Footprint footprint() const override;
     std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) override;

@@ -46,15 +46,14 @@ Result<> Device::reserve(Storage& storage, std::size_t bytes, Contents contents,
     }
     // Growing by half keeps the copies to a constant share of the work.
     constexpr std::size_t least = 4096;
-    Storage larger{gl::Buffer(*gl_),
-                   std::min(round_up(std::max({bytes, storage.bytes / 2 * 3, least}), least), most)};
+    const std::size_t size = std::min(round_up(std::max({bytes, storage.bytes / 2 * 3, least}), least), most);
+    // Where it can, a buffer keeps its name, because the host may have it bound.
+    const bool keeps = contents == Contents::kept || contents == Contents::kept_and_zeroed;
+    Storage larger{keeps || storage.buffer == 0 ? gl::Buffer(*gl_) : std::exchange(storage, {}).buffer, size};
     gl_->BindBuffer(GL_COPY_WRITE_BUFFER, larger.buffer);
-    if (auto made = gl::allocate(*gl_, GL_COPY_WRITE_BUFFER, larger.bytes, GL_DYNAMIC_COPY); !made)
-        return made;
-    if (contents == Contents::zeroed || contents == Contents::kept_and_zeroed) clear(larger, 0, larger.bytes);
-    if (contents == Contents::kept || contents == Contents::kept_and_zeroed) {
-        copy(storage.buffer, 0, larger.buffer, 0, storage.bytes);
-    }
+    if (auto made = gl::allocate(*gl_, GL_COPY_WRITE_BUFFER, size, GL_DYNAMIC_COPY); !made) return made;
+    if (contents == Contents::zeroed || contents == Contents::kept_and_zeroed) clear(larger, 0, size);
+    if (keeps) copy(storage.buffer, 0, larger.buffer, 0, storage.bytes);
     storage = std::move(larger);
     return {};
 }

@@ -50,7 +50,7 @@ public:
 
     /// Of a buffer that has had to grow.
     enum class Contents { any, zeroed, kept, kept_and_zeroed };
-    /// Makes sure of at least `bytes`, and of at most `most`. On failure the storage is as it was.
+    /// Makes sure of at least `bytes`, and of at most `most`. On failure, contents that are to be kept are.
     Result<> reserve(Storage& storage, std::size_t bytes, Contents contents, std::size_t most);
     Result<> reserve_words(Storage& storage, std::size_t words, Contents contents = Contents::any);
     void clear(const Storage& storage, std::size_t offset, std::size_t bytes);

@@ -12,6 +12,7 @@ public:
     struct Totals {
         std::uint64_t step = 0;
         std::uint64_t ticks = 0;
+        std::uint64_t hazards = 0;          ///< Steps in which the host had colliders, which may kill.
         std::vector<std::uint64_t> births;  ///< By emitter: those that the world ordered.
     };
 
@@ -23,7 +24,9 @@ public:
     explicit Forecast(std::size_t emitters);
 
     /// Works out the bounds for a step.
-    void foresee(const Orders& orders);
+    void foresee(const Orders& orders, const Environment& environment);
+    /// What has happened so far did so under other values, so its bounds must stand as they are.
+    void replan();
     /// At the step of `totals`, the emitters had so many particles.
     void learn(const Totals& totals, std::span<const std::uint32_t> live);
 
@@ -33,7 +36,7 @@ public:
 
 private:
     Totals now_, known_;
-    std::vector<std::uint32_t> live_;  ///< At `known_`.
+    std::vector<double> live_;  ///< At most, at `known_`.
     std::vector<Bound> bounds_;
     double reports_ = 0;
 };

@@ -30,7 +30,7 @@ public:
             if (!done) return done;
 
             double particles = 0;
-            each([&](GpuPools& pools) { particles += pools.foresee(); });
+            each([&](GpuPools& pools) { particles += pools.foresee(environment); });
             if (std::exchange(shop_.recount, false)) {
                 device().clear(shop_.world_live, 0, shop_.world_live.bytes);
                 each([](GpuPools& pools) { pools.recount(); });

@@ -54,6 +54,7 @@ Result<> GpuPools::prepare() {
 void GpuPools::replan() {
     for (Pool& pool : pools_) pool.programs = {};
     inputs_.replan();
+    forecast_.replan();
     inputs_stale_ = true;
 }
 
@@ -125,7 +126,7 @@ std::optional<Extent> GpuPools::extent(std::uint32_t row, std::uint64_t since) {
 }
 
 Result<> GpuPools::request_census(bool with_reports) {
-    const auto rows = static_cast<std::uint32_t>(orders_.rows.size());
+    const std::uint32_t rows = orders_.rows_in_use;
     if (measures_) {
         if (auto made = device_.reserve_words(extents_, std::size_t{rows} * words_in<Extent>); !made)
             return made;
@@ -140,13 +141,21 @@ Result<> GpuPools::request_census(bool with_reports) {
     return requested;
 }
 
-Result<> GpuPools::synchronize() {
+Result<> GpuPools::collect_last_census(bool wait) {
     if (ledger_.bytes == 0) return {};
     return device_.visit([&] {
         Result<> done = requested_step_ != orders_.step ? request_census(false) : Result<>();
-        readback_.collect(true);
+        readback_.collect(wait);
         return done;
     });
+}
+
+void GpuPools::poll() {
+    if (readback_.census.step != orders_.step) collect_last_census(false);
+}
+
+Result<> GpuPools::synchronize() {
+    return collect_last_census(true);
 }
 
 std::uint32_t GpuPools::population(std::uint32_t emitter) {

@@ -26,7 +26,7 @@ public:
 
     // A step, in three parts, inside a visit. Each is done for all effects before the next.
     /// Returns an upper bound on the effect's particles during the step.
-    double foresee();
+    double foresee(const Environment& environment);
     void recount();
     /// `crowded` says that the world may reach its budget.
     Result<> step(const Environment& environment, bool crowded);
@@ -42,6 +42,7 @@ public:
     void replan() override;
     Result<> rebase() override;
     Result<> translate(kernels::Vec3<float> by) override;
+    void poll() override;
     Census& census() override { return readback_.census; }
     Footprint footprint() const override;
     std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) override;
@@ -70,6 +71,7 @@ private:
     Result<> step_emitter(std::uint32_t emitter, const Environment& environment, bool crowded);
     Result<> give_births(std::uint32_t emitter, const Environment& environment, bool crowded);
     void compact(std::uint32_t emitter);
+    Result<> collect_last_census(bool wait);
     Result<> request_census(bool with_reports);
 
     Orders& orders_;

@@ -2,6 +2,7 @@
 // those, and compact. Counts stay on the GPU throughout.
 
 #include <algorithm>
+#include <numeric>
 
 #include "gpu/gpu_pools.hpp"
 
@@ -9,9 +10,9 @@ namespace mote::gpu {
 
 using Contents = Device::Contents;
 
-double GpuPools::foresee() {
+double GpuPools::foresee(const Environment& environment) {
     readback_.collect(false);
-    forecast_.foresee(orders_);
+    forecast_.foresee(orders_, environment);
     double particles = 0;
     for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) particles += forecast_[emitter].slots;
     return particles;
@@ -25,28 +26,38 @@ void GpuPools::recount() {
     }
 }
 
-/// The queues share a storage block. Where their bounds do not all fit, each gets its share.
+/// The queues share a storage block. Where their bounds do not all fit, the largest give way.
 void GpuPools::lay_out_queues() {
-    const double reports = std::min<double>(forecast_.reports(), limits::gpu_reports);
-    double ordered = 0;
-    double raised = reports * words_in<Report>;
-    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
-        ordered += static_cast<double>(orders_.spawns[emitter].size() * words_in<Spawn>);
-        raised += std::min<double>(forecast_[emitter].events, limits::budget) * words_in<Spawn>;
+    const std::size_t reports = pools_.size();
+    const auto record_words = [&](std::size_t queue) {
+        return queue == reports ? words_in<Report> : words_in<Spawn>;
+    };
+    const auto wanted = [&](std::size_t queue) {
+        return queue == reports ? std::min<double>(forecast_.reports(), limits::gpu_reports)
+                                : forecast_[queue].events;
+    };
+    const auto ordered_words = [&](std::size_t queue) {
+        return queue == reports ? 0 : orders_.spawns[queue].size() * words_in<Spawn>;
+    };
+
+    std::array<std::size_t, limits::emitters + 1> all_queues{};
+    const std::span queues = std::span(all_queues).first(entries_.size());
+    std::iota(queues.begin(), queues.end(), 0);
+    std::size_t spare = device_.block_size() / sizeof(std::uint32_t);
+    for (const std::size_t queue : queues) spare -= std::min(spare, ordered_words(queue));
+    std::ranges::sort(queues, {}, [&](std::size_t queue) { return std::pair(wanted(queue), queue); });
+    for (std::size_t left = queues.size(); const std::size_t queue : queues) {
+        const std::size_t share = spare / left-- / record_words(queue);
+        entries_[queue].room =
+            static_cast<std::uint32_t>(std::min(wanted(queue), static_cast<double>(share)));
+        spare -= std::size_t{entries_[queue].room} * record_words(queue);
     }
-    const double spare = static_cast<double>(device_.block_size()) / sizeof(std::uint32_t) - ordered;
-    const double share = raised > 0 ? std::clamp(spare / raised, 0.0, 1.0) : 0;
 
     std::size_t next = 0;
-    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
-        Entry& entry = entries_[emitter];
-        entry.queue = next + orders_.spawns[emitter].size() * words_in<Spawn>;
-        entry.room =
-            static_cast<std::uint32_t>(std::min<double>(forecast_[emitter].events, limits::budget) * share);
-        next = entry.queue + std::size_t{entry.room} * words_in<Spawn>;
+    for (std::size_t queue = 0; queue < entries_.size(); ++queue) {
+        entries_[queue].queue = static_cast<std::uint32_t>(next + ordered_words(queue));
+        next += ordered_words(queue) + std::size_t{entries_[queue].room} * record_words(queue);
     }
-    entries_.back() = {.queue = static_cast<std::uint32_t>(next),
-                       .room = static_cast<std::uint32_t>(reports * share)};
 }
 
 Result<> GpuPools::make_room(const Environment& environment) {
@@ -57,7 +68,7 @@ Result<> GpuPools::make_room(const Environment& environment) {
         Pool& pool = pools_[emitter];
         // The dead keep their slots until the end of the step, but free their share of a budget or capacity.
         const double capacities =
-            static_cast<double>(orders_.rows.size()) * orders_.plan.emitters[emitter].capacity;
+            static_cast<double>(orders_.rows_in_use) * orders_.plan.emitters[emitter].capacity;
         const double allowed =
             std::max<double>(pool.bound, 2 * std::min<double>(environment.budget, capacities));
         const auto bound =

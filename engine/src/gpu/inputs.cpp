@@ -22,9 +22,10 @@ Result<> Inputs::upload(const Environment& environment, std::span<Entry> entries
         return static_cast<std::uint32_t>(staged.add(records) - step_start + planned);
     };
     const Directory directory{environment.conditions, add(environment.forces), add(environment.colliders),
-                              add(std::span(orders_.rows)), static_cast<std::uint32_t>(plans.size())};
+                              add(std::span(orders_.rows).first(orders_.rows_in_use)),
+                              static_cast<std::uint32_t>(plans.size())};
     for (std::size_t emitter = 0; emitter < plans.size(); ++emitter) {
-        entries[emitter].styles = add(std::span(orders_.styles[emitter]));
+        entries[emitter].styles = add(std::span(orders_.styles[emitter]).first(orders_.rows_in_use));
     }
     std::memcpy(words_.data(), &directory, sizeof directory);
     std::memcpy(words_.data() + words_in<Directory>, entries.data(), entries.size_bytes());

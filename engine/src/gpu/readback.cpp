@@ -5,6 +5,8 @@
 namespace mote::gpu {
 namespace {
 
+constexpr std::size_t most_under_way = 8;
+
 /// The inverse of kernels::ordered_word.
 float from_ordered(std::uint32_t word) {
     return lanes::as_float((word >> 31U) != 0 ? word - 0x80000000U : 0U - word);
@@ -18,7 +20,7 @@ Readback::Readback(Device& device, Forecast& forecast, std::size_t emitters)
 }
 
 bool Readback::is_behind() const {
-    return pending_.size() >= 8;
+    return pending_.size() >= most_under_way;
 }
 
 Result<> Readback::request(const Parts& parts) {
@@ -61,7 +63,7 @@ void Readback::collect(bool wait) {
         if (state == GL_TIMEOUT_EXPIRED && wait) continue;
         if (state == GL_TIMEOUT_EXPIRED || state == GL_WAIT_FAILED) return;
         take_in(pending_.front());
-        spare_.push_back(std::move(pending_.front()));
+        if (spare_.size() < most_under_way) spare_.push_back(std::move(pending_.front()));
         pending_.pop_front();
     }
 }
@@ -76,7 +78,7 @@ void Readback::take_in(const Copy& copy) {
     };
 
     census.step = copy.totals.step;
-    dropped_.resize(copy.rows);
+    dropped_.resize(std::max<std::size_t>(dropped_.size(), copy.rows));
     for (std::size_t emitter = 0; emitter < emitters; ++emitter) {
         populations_[emitter] = header(emitter, offsetof(Header, count));
         census.live[emitter].resize(copy.rows);

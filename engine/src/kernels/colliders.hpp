@@ -86,12 +86,15 @@ struct Approach {
 /// The sweep ends `end` ticks before the step does.
 template <class M, class Record, class Space, class L>
 Approach<L> approach_to(M& m, const Record& collider, Space frame, const Sweep<L>& sweep, Int<L> end) {
-    const Float<L> steps_per_second = m.instance()[&Row::per_tick] * m(m.plan.values.ticks_per_second);
+    const Float<L> per_tick = m.instance()[&Row::per_tick];
+    const Float<L> per_second = per_tick * m(m.plan.values.ticks_per_second);
     const Vec3<L> moved = frame.differs ? frame.drift() + frame.vector(collider[&ColliderData::moved])
                                         : collider[&ColliderData::moved];
-    const Vec3<L> velocity = moved * steps_per_second;
-    const Vec3<L> centre =
-        frame.point(collider[&ColliderData::position]) - velocity * (seconds(m, end) + sweep.duration);
+    // A prewarmed or sought particle's flight begins before the step, when the collider stood still.
+    const Float<L> after = to_float(end) * per_tick;
+    const Vec3<L> velocity = moved * select(after < 1.0f, per_second, Float<L>(0.0f));
+    const Vec3<L> centre = frame.point(collider[&ColliderData::position]) -
+                           moved * min(after + sweep.duration * per_second, 1.0f);
     const auto in_its_axes = [&](Vec3<L> v) {
         return collider[&ColliderData::axes].turn_back(frame.inverse().direction(v));
     };

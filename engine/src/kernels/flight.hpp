@@ -40,8 +40,7 @@ Vec3<L> forces_at(M& m, Vec3<L> position, Int<L> ago) {
 /// velocity of the sweep's end, and `start` is the velocity at its start.
 template <class M, class L>
 void collide(M& m, Sweep<L> sweep, Vec3<L> start, Vec3<L> acceleration, Flight<L>& flight) {
-    // Enough for the corner of a room. After that, the particle waits at its last contact.
-    Uint<L> sweeps_left = 4U;
+    Uint<L> sweeps_left = sweeps_per_substep;
     const auto respond = [&](const Contact<L>& contact) {
         const Vec3<L> end = flight.motion.velocity;
         const Float<L> remaining = sweep.duration * (1.0f - contact.share);
@@ -88,8 +87,7 @@ void fire_along_path(M& m, Int<L> birth, const Flight<L>& from, const Flight<L>&
             const Float<L> share = to_float(from.ago - ago) / to_float(max(from.ago - to.ago, Int<L>(1)));
             const Motion<L> motion{mix(from.motion.position, to.motion.position, share),
                                    mix(from.motion.velocity, to.motion.velocity, share)};
-            // Only a rate that was raised in mid-flight leaves firings in the past.
-            fire(m, index, ago <= from.ago, occurrence, Moment<L>{ago, motion});
+            fire(m, index, true, occurrence, Moment<L>{ago, motion});
             occurrence = occurrence + 1U;
         };
         m.loop([&] { return due() >= max(to.ago, to.death + 1); }, fire_next, occurrence);

@@ -225,6 +225,13 @@ EffectPlan make_plan(const EffectSpec& spec) {
         plan_birth(emitter, plan);
         plan_motion(emitter, effect.tick, plan);
         plan_look(emitter, plan);
+        effect.substeps |= plan.substeps;
+        effect.capacities |= emitter.capacity.has_value();
+        if (std::ranges::none_of(emitter.colliders, &Collider::kill)) {
+            // Less the rounding of a draw from the range.
+            plan.shortest_life = static_cast<std::int32_t>(
+                (emitter.lifetime.low - emitter.lifetime.high * 1e-6) / effect.tick);
+        }
 
         for_each_link(emitter, [&](Trigger trigger, std::uint32_t position, const SubEmitter& link) {
             const std::uint32_t child = find_emitter(spec, link.emit);
@@ -245,11 +252,16 @@ EffectPlan make_plan(const EffectSpec& spec) {
 }
 
 bool same_storage(const EffectPlan& a, const EffectPlan& b) {
-    return a.tick == b.tick && std::ranges::equal(a.emitters, b.emitters,
-                                                  [](const EmitterPlan& first, const EmitterPlan& second) {
-                                                      return first.columns == second.columns &&
-                                                             first.local == second.local;
-                                                  });
+    // A particle counts its firings along the path, which means nothing at another rate.
+    const auto storage = [](const EmitterPlan& plan) {
+        std::vector<std::uint64_t> intervals;
+        for (std::size_t index = 0; index < plan.links.size(); ++index) {
+            if (plan.links[index].trigger == Trigger::path)
+                intervals.push_back(join(plan.values.links[index].age.step));
+        }
+        return std::tuple(plan.columns, plan.local, intervals);
+    };
+    return a.tick == b.tick && std::ranges::equal(a.emitters, b.emitters, {}, storage, storage);
 }
 
 }  // namespace mote::kernels

@@ -179,6 +179,7 @@ struct EmitterPlan {
     bool substeps = false;      ///< Its paths have no closed form, or something happens along them.
     bool death_events = false;  ///< It matters where a particle dies.
     std::uint32_t capacity = ~0U;
+    std::int32_t shortest_life = 0;  ///< Ticks; 0 when one of its colliders kills.
     /// Ticks after a birth by which the particle and all its descendants have gone.
     std::int32_t horizon = 0;
 
@@ -190,6 +191,8 @@ struct EffectPlan {
     /// Seconds: 2^-22, or a larger power of two where the horizon would not fit in 2^29 ticks.
     double tick = 0;
     std::int32_t horizon = 0;
+    bool substeps = false;    ///< Some emitter takes them.
+    bool capacities = false;  ///< Some emitter has one.
     std::vector<EmitterPlan> emitters;
     std::vector<std::uint32_t> order;  ///< Parents before their children.
 };

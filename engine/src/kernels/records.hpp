@@ -18,6 +18,9 @@ using namespace lanes;
 /// its descendants, so a longer one is the same.
 constexpr std::int32_t longest_span = 1 << 30;
 
+/// Enough for the corner of a room. After that, a particle waits at its last contact.
+constexpr std::uint32_t sweeps_per_substep = 4;
+
 /// A quality factor of 1. It is a whole number so that thinning is exact.
 constexpr std::uint32_t full_quality = 256;
 

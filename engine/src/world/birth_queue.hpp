@@ -30,7 +30,7 @@ struct BirthQueue {
     std::vector<Spawn>& spawns;
     std::uint32_t row;
     Tick now;     ///< The end of the step.
-    Tick cutoff;  ///< What is born before this has gone by `now`, with all its descendants.
+    Tick cutoff;  ///< Earlier births are skipped.
     std::uint32_t quality;
     std::uint64_t room;      ///< Births past this cannot fit in the world's budget, so are not queued.
     std::uint64_t& dropped;  ///< Counts those.

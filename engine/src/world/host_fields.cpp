@@ -84,4 +84,8 @@ void HostFields::step(double dt, Environment& environment) {
     environment.conditions.host_colliders = colliders_.size();
 }
 
+void HostFields::hold_still() {
+    for (kernels::ColliderData& collider : packed_colliders_) collider.moved = {};
+}
+
 }  // namespace mote::world

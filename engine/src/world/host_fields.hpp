@@ -18,6 +18,8 @@ public:
     void shift(kernels::Vec3<float> by);
     /// Takes them through a step, and describes it in `environment`.
     void step(double dt, Environment& environment);
+    /// The colliders have made their move. Further rounds of the step find them where it ended.
+    void hold_still();
 
 private:
     struct HostForce {

@@ -12,6 +12,7 @@ struct Player {
     // Read in every step
     Pose pose{};  ///< Where it will be at the end of the next step.
     Tick time = 0;
+    Tick ahead = 0;       ///< What is left of the step that is under way.
     Tick due = long_ago;  ///< Of its next scheduled birth.
     Tick stop = never;    ///< When the host stopped it.
     State state = State::vacant;

@@ -36,11 +36,21 @@ inline const char* fault_in(const Transform& transform) {
     return nullptr;
 }
 
+/// A quaternion and its negative are one rotation; the nearer of the two is the short way round.
+inline kernels::Vec4<float> turn_between(kernels::Vec4<float> from, kernels::Vec4<float> to) {
+    return to - from * (dot(to, from) < 0 ? -1.0f : 1.0f);
+}
+
+/// The pose at a share of the way from a row's to another.
+inline Pose part_way(const kernels::Row& row, const Pose& pose, float share) {
+    return {lanes::mix(row.position, pose.position, share), lanes::mix(row.scale, pose.scale, share),
+            pose.rotation - turn_between(row.rotation, pose.rotation) * (1 - share)};
+}
+
 /// Moves a row to a pose, and notes the way there.
 inline void move_row(kernels::Row& row, const Pose& pose) {
     using kernels::Row;
-    // A quaternion and its negative are one rotation; the nearer of the two is the short way round.
-    row.turned = pose.rotation - row.rotation * (dot(pose.rotation, row.rotation) < 0 ? -1.0f : 1.0f);
+    row.turned = turn_between(row.rotation, pose.rotation);
     row.moved = pose.position - row.position;
     row.grown = pose.scale - row.scale;
     const bool turning = dot(row.turned, row.turned) != 0;

@@ -55,30 +55,31 @@ void Schedule::replace(const EffectSpec& spec, std::span<const Tick> now) {
 }
 
 template <class Use>
-void Schedule::with_queue(std::uint32_t row, std::uint32_t emitter, Tick now, Use use) {
+void Schedule::with_queue(std::uint32_t row, std::uint32_t emitter, const Window& window, Use use) {
     std::uint64_t dropped = 0;
     BirthQueue queue{orders_.spawns[emitter],
                      row,
-                     now,
-                     now - orders_.plan.emitters[emitter].horizon,
+                     window.now,
+                     cutoff(emitter, window),
                      essential_[emitter] != 0 ? kernels::full_quality : quality_,
                      budget_,
                      dropped};
     use(source(row, emitter), timetable_.emitters[emitter], queue);
+    queued_ |= queue.room != budget_;
     if (dropped != 0) drops.push_back({orders_.step, row, dropped});
 }
 
 /// Fills `firings_` in order of emitter and time. Returns the time of the next firing.
-Tick Schedule::walk_chains(std::uint32_t row, Tick now, Tick until) {
+Tick Schedule::walk_chains(std::uint32_t row, const Window& window) {
     firings_.clear();
     Tick due = never;
     for (std::size_t index = 0; index < timetable_.chains.size(); ++index) {
         const ChainTimes& chain = timetable_.chains[index];
         auto& [walk, key] = walkers_[row * timetable_.chains.size() + index];
         Tick time = 0;
-        while ((time = chain.pulse.time_of(walk.firings)) <= until) {
+        while ((time = chain.pulse.time_of(walk.firings)) <= window.until) {
             walk.step(chain, key);
-            if (time < now - orders_.plan.emitters[walk.emitter].horizon) {
+            if (time < cutoff(walk.emitter, window)) {
                 source(row, walk.emitter).skip_firing(chain.count);
             } else {
                 firings_.push_back({walk.emitter, time, chain.count});
@@ -92,16 +93,17 @@ Tick Schedule::walk_chains(std::uint32_t row, Tick now, Tick until) {
     return due;
 }
 
-Tick Schedule::play(std::uint32_t row, Tick now, Tick until) {
-    Tick due = timetable_.chains.empty() ? never : walk_chains(row, now, until);
+Tick Schedule::play(std::uint32_t row, const Window& window) {
+    Tick due = timetable_.chains.empty() ? never : walk_chains(row, window);
     std::span<const Firing> firings = firings_;
     for (std::uint32_t emitter = 0; emitter < essential_.size(); ++emitter) {
         std::size_t own = 0;
         while (own < firings.size() && firings[own].emitter == emitter) ++own;
-        if (own != 0 || source(row, emitter).due() <= until) {
-            with_queue(row, emitter, now, [&](Source& source, const EmitterTimes& times, BirthQueue& queue) {
-                source.play(times, timetable_.tick, until, firings.first(own), queue);
-            });
+        if (own != 0 || source(row, emitter).due() <= window.until) {
+            with_queue(row, emitter, window,
+                       [&](Source& source, const EmitterTimes& times, BirthQueue& queue) {
+                           source.play(times, timetable_.tick, window.until, firings.first(own), queue);
+                       });
         }
         firings = firings.subspan(own);
         due = std::min(due, source(row, emitter).due());
@@ -109,18 +111,19 @@ Tick Schedule::play(std::uint32_t row, Tick now, Tick until) {
     return due;
 }
 
-void Schedule::travel(std::uint32_t row, double metres, Tick span, Tick now, Tick until) {
+void Schedule::travel(std::uint32_t row, double metres, Tick span, const Window& window) {
     for (std::uint32_t emitter = 0; emitter < essential_.size(); ++emitter) {
-        with_queue(row, emitter, now, [&](Source& source, const EmitterTimes& times, BirthQueue& queue) {
-            source.travel(times, metres, span, until, queue);
+        with_queue(row, emitter, window, [&](Source& source, const EmitterTimes& times, BirthQueue& queue) {
+            source.travel(times, metres, span, window.until, queue);
         });
     }
 }
 
 void Schedule::place(std::uint32_t emitter, const Spawn& order, Tick span, Tick now) {
-    with_queue(order.row, emitter, now, [&](Source& source, const EmitterTimes&, BirthQueue& queue) {
-        source.place(order, now - span, queue);
-    });
+    with_queue(order.row, emitter, {now, now, 0},
+               [&](Source& source, const EmitterTimes&, BirthQueue& queue) {
+                   source.place(order, now - span, queue);
+               });
 }
 
 }  // namespace mote::world

@@ -4,6 +4,13 @@
 
 namespace mote::world {
 
+/// The part of an instance's time that births are wanted for.
+struct Window {
+    Tick now;    ///< The end of this round of orders.
+    Tick until;  ///< No birth falls after it.
+    Tick ahead;  ///< The step goes on for so long after `now`.
+};
+
 /// Decides the births of all instances of one effect, and writes them into its orders.
 class Schedule {
 public:
@@ -18,11 +25,12 @@ public:
     /// Follows a new description from now on; `now` holds each row's time.
     void replace(const EffectSpec& spec, std::span<const Tick> now);
 
-    // Each queues births for a step that ends at `now`. None falls after `until`.
     /// Returns when the row next has something to do.
-    Tick play(std::uint32_t row, Tick now, Tick until);
-    void travel(std::uint32_t row, double metres, Tick span, Tick now, Tick until);
+    Tick play(std::uint32_t row, const Window& window);
+    void travel(std::uint32_t row, double metres, Tick span, const Window& window);
     void place(std::uint32_t emitter, const Spawn& order, Tick span, Tick now);
+    /// Whether those three have queued anything since this was last asked.
+    bool has_queued() { return std::exchange(queued_, false); }
 
     const Timetable& timetable() const { return timetable_; }
     /// Births that did not even reach the back end.
@@ -35,8 +43,12 @@ private:
     };
 
     template <class Use>
-    void with_queue(std::uint32_t row, std::uint32_t emitter, Tick now, Use use);
-    Tick walk_chains(std::uint32_t row, Tick now, Tick until);
+    void with_queue(std::uint32_t row, std::uint32_t emitter, const Window& window, Use use);
+    Tick walk_chains(std::uint32_t row, const Window& window);
+    /// What is born before this has gone by the end of the step, with all its descendants.
+    Tick cutoff(std::uint32_t emitter, const Window& window) const {
+        return window.now + window.ahead - orders_.plan.emitters[emitter].horizon;
+    }
     Source& source(std::uint32_t row, std::size_t emitter) {
         return sources_[row * essential_.size() + emitter];
     }
@@ -47,6 +59,7 @@ private:
     std::vector<Source> sources_;  ///< By row, then by emitter.
     std::vector<Walker> walkers_;  ///< By row, then by chain.
     std::vector<Firing> firings_;  ///< Scratch.
+    bool queued_ = false;
     std::uint32_t quality_ = 0;
     std::uint32_t budget_ = 0;
 };

@@ -18,6 +18,7 @@ struct World::State {
     };
 
     world::Troupe& troupe_for(const Effect& effect);
+    void retire_troupes();
     void review(world::Troupe& troupe);
     /// All that could be drawn in these layers, in drawing order.
     std::span<const Draw> list_draws(std::uint32_t layers, const std::optional<Viewpoint>& view);

@@ -159,6 +159,7 @@ Timetable::Timetable(const EffectSpec& spec, double seconds_per_tick) : tick(sec
         if (times.rate.end() > -forever) end = std::max(end, to_ticks(times.rate.end(), tick));
         for (const auto& [pulse, count] : times.bursts) end = std::max(end, pulse.end());
         if (times.per_metre > 0) end = std::max(end, times.stop);
+        start = std::min(start, times.start);
         by_distance |= times.per_metre > 0;
     }
     for (const BurstChain& chain : spec.chains)

@@ -102,6 +102,7 @@ struct Timetable {
     double tick;
     std::vector<EmitterTimes> emitters;
     std::vector<ChainTimes> chains;
+    Tick start = 0;  ///< Nothing is born before this, which prewarming makes negative.
     /// Nothing is born after this. It is `never` for an effect that leaves all births to the host.
     Tick end = long_ago;
     bool by_distance = false;

@@ -45,6 +45,20 @@ Troupe& World::State::troupe_for(const Effect& effect) {
                                   : *troupes.emplace_back(std::make_unique<Troupe>(effect, *backend));
 }
 
+/// An effect's pools stay for its next play, for as long as anyone else holds it.
+void World::State::retire_troupes() {
+    for (auto troupe = troupes.begin(); troupe != troupes.end();) {
+        const Effect& effect = (*troupe)->effect();
+        // Replacing one effect with another that the world already has leaves it with two troupes.
+        const bool retires =
+            (*troupe)->size() == 0 &&
+            (EffectAccess::watch(effect).use_count() == 1 ||
+             ((*troupe)->was_replaced() && std::ranges::count(troupes, effect, &Troupe::effect) > 1));
+        dropped_by_retired += retires ? (*troupe)->dropped() : 0;
+        troupe = retires ? troupes.erase(troupe) : troupe + 1;
+    }
+}
+
 void World::State::review(Troupe& troupe) {
     const std::size_t first = events.size();
     troupe.review(events);
@@ -60,26 +74,27 @@ Result<> World::step(double dt) {
     }
     return guarded([&] {
         State& state = *state_;
-        // Pools stay for the next play, for as long as anyone else holds the effect.
-        std::erase_if(state.troupes, [&](const auto& troupe) {
-            const bool retires =
-                troupe->size() == 0 && EffectAccess::watch(troupe->effect()).use_count() == 1;
-            state.dropped_by_retired += retires ? troupe->dropped() : 0;
-            return retires;
-        });
-
+        state.retire_troupes();
+        state.events.clear();
         Environment environment{.conditions = {.quality = state.quality}, .budget = state.budget};
         state.fields.step(dt, environment);
-        state.events.clear();
-        state.stepping.clear();
         Result<> stepped;
+        const auto note = [&](Result<> result) {
+            if (!result) stepped = std::move(result);
+        };
         for (const auto& troupe : state.troupes) {
-            if (troupe->size() == 0) continue;
-            if (auto ordered = troupe->give_orders(dt, environment); !ordered) stepped = ordered;
-            state.stepping.push_back(&troupe->pools());
+            if (troupe->size() != 0) note(troupe->begin_step(dt, environment));
         }
-        if (auto carried_out = state.backend->step(environment, state.stepping); !carried_out)
-            stepped = carried_out;
+        do {
+            state.stepping.clear();
+            for (const auto& troupe : state.troupes) {
+                if (!troupe->is_stepping()) continue;
+                troupe->give_orders(environment);
+                state.stepping.push_back(&troupe->pools());
+            }
+            note(state.backend->step(environment, state.stepping));
+            state.fields.hold_still();
+        } while (std::ranges::any_of(state.troupes, &Troupe::is_stepping));
         for (const auto& troupe : state.troupes) state.review(*troupe);
         return stepped;
     });
