@@ -24,7 +24,9 @@ auto broadcast(const T& value) {
 template <class L, std::uint32_t First, std::uint32_t Count>
 [[gnu::always_inline]] inline void prefetch_columns(const Block& block, std::uint32_t first) {
     constexpr std::uint32_t line = 16;
-    if (first % line == 0) prefetch<Count * line>(block.next + (First * block_size + first * Count));
+    if (first % line == 0)
+        prefetch<Count * line>(
+            reinterpret_cast<std::uintptr_t>(block.next + (First * block_size + first * Count)));
 }
 
 /// A bundle of lanes in memory: `words[w][lane]`.

@@ -23,6 +23,9 @@ struct StreamWriter {
         std::byte* first = stream + (place * per_particle + index) * size;
         const auto vectors = interleave(words...);
         if (per_particle != 1) {
+            // These stores hop from trail to trail, so each point asks for its share of the next vector's.
+            const std::size_t ahead = ((place + lanes) * per_particle + std::size_t{index} * lanes) * size;
+            prefetch<lanes * sizeof...(Words)>(reinterpret_cast<std::uintptr_t>(stream) + ahead);
             for (std::size_t lane = 0; lane < particles; ++lane) {
                 std::memcpy(first + lane * per_particle * size,
                             reinterpret_cast<const char*>(&vectors) + lane * size, size);

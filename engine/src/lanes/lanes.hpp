@@ -171,13 +171,14 @@ inline void finish_stores() {
 #endif
 }
 
-/// Asks for so many words to be brought near. GCC drops a call to a function that only prefetches, unless it
-/// has inlined it first.
+/// Asks for so many words to be brought near, from any address. GCC drops a call to a function that only
+/// prefetches, unless it has inlined it first.
 template <unsigned Words>
-[[gnu::always_inline]] inline void prefetch(const std::uint32_t* first) {
+[[gnu::always_inline]] inline void prefetch(std::uintptr_t address) {
     constexpr unsigned line = 16;
 #pragma GCC unroll 16
-    for (unsigned word = 0; word < Words; word += line) __builtin_prefetch(first + word, 0, 2);
+    for (unsigned word = 0; word < Words; word += line)
+        __builtin_prefetch(reinterpret_cast<const void*>(address + word * sizeof(float)), 0, 2);
 }
 
 }  // namespace mote::lanes
