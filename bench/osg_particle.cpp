@@ -86,7 +86,7 @@ struct Fountain {
 std::optional<program::Runner> osg_fountains(double particles_each, unsigned instances) {
     std::vector<Fountain> fountains;
     while (fountains.size() < instances) fountains.emplace_back(particles_each / 2);
-    const program::Runner step = [fountains, visitor = osg::ref_ptr(new osg::NodeVisitor)] {
+    program::Runner step = [fountains, visitor = osg::ref_ptr(new osg::NodeVisitor)] {
         double live = 0;
         const double seconds = program::seconds_for([&] {
             for (const Fountain& fountain : fountains) live += fountain.step(*visitor);

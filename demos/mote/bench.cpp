@@ -37,8 +37,7 @@ struct Measurement {
 
 Result<Effect> effect_to_time(const Arguments& arguments) {
     const bool standard = arguments.effect.empty();
-    const auto effect =
-        standard ? parse_effect(embedded::workloads::fountain_toml) : open_effect(arguments.effect);
+    auto effect = standard ? parse_effect(embedded::workloads::fountain_toml) : open_effect(arguments.effect);
     if (!effect || (!standard && !arguments.particles)) return effect;
     const double population = typical_population(*effect);
     if (population == 0)

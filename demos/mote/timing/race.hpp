@@ -19,7 +19,7 @@ struct Lap {
 using Runner = std::function<Lap()>;
 
 template <class Work>
-double seconds_for(Work work) {
+double seconds_for(const Work& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -10,7 +10,7 @@ namespace {
 
 template <class T>
 Table<T> survey(const std::vector<T>& records, std::span<const kernels::Row> rows) {
-    using Words = std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)>;
+    using Words = std::array<std::uint32_t, kernels::words_in<T>>;
     const auto in_use = [](const kernels::Row& row) { return (row.flags & kernels::Row::vacant) == 0; };
     const auto first = static_cast<std::size_t>(std::ranges::find_if(rows, in_use) - rows.begin());
     Table<T> table{records.data(), records.data() + first, 0};

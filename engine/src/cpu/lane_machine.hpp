@@ -32,7 +32,7 @@ template <class L, std::uint32_t First, std::uint32_t Count>
 /// A bundle of lanes in memory: `words[w][lane]`.
 template <class L, class Plain>
 struct Transposed {
-    static constexpr std::uint32_t size = sizeof(Plain) / sizeof(std::uint32_t);
+    static constexpr std::uint32_t size = words_in<Plain>;
 
     explicit Transposed(typename Widen<Plain, L>::Type bundle) {
         std::uint32_t next = 0;
@@ -67,7 +67,7 @@ struct LaneRecords {
     template <class Field>
     auto operator[](Field T::* field) const {
         if (shared != nullptr) return broadcast<L>(shared->*field);
-        const Uint<L> offsets = indices * static_cast<std::uint32_t>(sizeof(T) / sizeof(std::uint32_t));
+        const Uint<L> offsets = indices * words_in<T>;
         const auto* first = reinterpret_cast<const std::uint32_t*>(&(table->*field));
         return read_bundle<Field, L>([&](std::uint32_t word) { return gather(first + word, offsets); });
     }
@@ -77,7 +77,7 @@ struct LaneRecords {
 /// for the whole block unless it varies from one instance to another.
 template <class T, class L>
 struct InstanceRecords {
-    static constexpr std::uint32_t size = sizeof(T) / sizeof(std::uint32_t);
+    static constexpr std::uint32_t size = words_in<T>;
     static_assert(size <= 32);
     using Cache = Uint<L>[size];
 
@@ -92,7 +92,7 @@ struct InstanceRecords {
         const auto first =
             static_cast<std::uint32_t>(reinterpret_cast<const std::uint32_t*>(&(typical->*field)) -
                                        reinterpret_cast<const std::uint32_t*>(typical));
-        const std::uint32_t words = ((1U << sizeof(Field) / sizeof(float)) - 1) << first;
+        const std::uint32_t words = ((1U << words_in<Field>) - 1) << first;
         if ((stale & words) != 0) [[unlikely]]
             fetch(stale & words);
         return read_bundle<Field, L>([&](std::uint32_t word) { return cache[first + word]; });

@@ -17,8 +17,7 @@ constexpr std::uint32_t group_size = 256;
 /// A shader sees a pool through a window of whole blocks, as large as the driver's storage blocks allow.
 constexpr std::uint32_t most_windows = 64;
 
-template <class T>
-constexpr std::uint32_t words_in = sizeof(T) / sizeof(std::uint32_t);
+using kernels::words_in;
 
 /// An effect's inputs start with a Directory. Its offsets count from there.
 struct Directory {

@@ -14,6 +14,9 @@ namespace mote::kernels {
 
 using namespace lanes;
 
+template <class T>
+constexpr std::uint32_t words_in = sizeof(T) >> 2U;
+
 /// The most ticks that a kernel sees in a step. All that lived before so long a step is gone after it, with
 /// its descendants, so a longer one is the same.
 constexpr std::int32_t longest_span = 1 << 30;

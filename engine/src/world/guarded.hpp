@@ -10,7 +10,7 @@ namespace mote {
 
 /// Runs the body of an API call: with the engine's own arithmetic, and with no exception getting out.
 template <class Body>
-auto guarded(Body body) -> decltype(body()) {
+auto guarded(const Body& body) -> decltype(body()) {
     const lanes::FloatMode mode;
     try {
         return body();
