@@ -14,9 +14,15 @@ using program::Workload;
 
 /// A benchmark cannot go on without it.
 template <class T>
-T need(Result<T> result) {  // NOLINT(performance-unnecessary-value-param): moved from, unless T is void.
+T need(Result<T> result)
+    requires(!std::is_void_v<T>)
+{  // NOLINT(performance-unnecessary-value-param): moved from, unless T is void.
     if (!result) throw std::runtime_error(result.error().message);
-    if constexpr (!std::is_void_v<T>) return *std::move(result);
+    return *std::move(result);
+}
+
+inline void need(const Result<>& result) {
+    if (!result) throw std::runtime_error(result.error().message);
 }
 
 std::string_view fountain_text();

@@ -41,7 +41,7 @@ TEST_F(Output, AFullDiskOnStdoutIsAFailure) {
 TEST_F(Output, AWriteThatFailsHalfWayLeavesWhatWasThere) {
     write("old.png", "precious");
     for (const std::string name : {"old.png", "new.png"}) {
-        const Outcome outcome = run("ulimit -f 1; " + plot + name);
+        const Outcome outcome = run(("ulimit -f 1; " + plot).append(name));
         EXPECT_EQ(outcome.status, 1);
         EXPECT_THAT(outcome.err, HasSubstr(name + ": File too large"));
     }

@@ -19,9 +19,15 @@ namespace mote::test {
 
 /// The value; an error ends the test.
 template <class T>
-T must(Result<T> result) {
+T must(Result<T> result)
+    requires(!std::is_void_v<T>)
+{
     if (!result) throw std::runtime_error(result.error().message);
-    if constexpr (!std::is_void_v<T>) return *std::move(result);
+    return *std::move(result);
+}
+
+inline void must(const Result<>& result) {
+    if (!result) throw std::runtime_error(result.error().message);
 }
 
 /// `keys` are those of a first emitter, and may go on to other tables.

@@ -101,8 +101,8 @@ TEST(Promise, AnInstanceIsTheSameAloneAndInACrowd) {
         const auto run = [&](int others) {
             World world;
             for (int other = 0; other < others; ++other) {
-                world.play(effect,
-                           {.transform = {glm::vec3(other), {0, 1, 0, 0}, 2}, .time_scale = 0.7 * other});
+                world.play(effect, {.transform = {glm::vec3(static_cast<float>(other)), {0, 1, 0, 0}, 2},
+                                    .time_scale = 0.7 * other});
             }
             const Instance instance = world.play(effect, {.seed = 1, .keep = true});
             Pace(30).run(world, 1.2);

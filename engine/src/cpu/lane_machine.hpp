@@ -92,7 +92,7 @@ struct InstanceRecords {
         const auto first =
             static_cast<std::uint32_t>(reinterpret_cast<const std::uint32_t*>(&(typical->*field)) -
                                        reinterpret_cast<const std::uint32_t*>(typical));
-        const std::uint32_t words = ((1U << words_in<Field>) - 1) << first;
+        const std::uint32_t words = ((1U << words_in<Field>)-1) << first;
         if ((stale & words) != 0) [[unlikely]]
             fetch(stale & words);
         return read_bundle<Field, L>([&](std::uint32_t word) { return cache[first + word]; });

@@ -64,7 +64,8 @@ ShapePoint<L> in_cone(M& m, const ShapeValues& cone, Dice<L> dice) {
 
 template <class M, class L>
 ShapePoint<L> on_mesh(M& m, const ShapeValues& mesh, Dice<L> dice) {
-    const Uint<L> triangle = m(mesh.triangles) + random::pick<L>(dice.d, table_at(m, mesh.faces)) * words_in<MeshTriangle>;
+    const Uint<L> triangle =
+        m(mesh.triangles) + random::pick<L>(dice.d, table_at(m, mesh.faces)) * words_in<MeshTriangle>;
     // A point in the far half of the parallelogram folds back into the triangle.
     const Float<L> u = random::unit<L>(dice.a);
     const Float<L> v = random::unit<L>(dice.b);
