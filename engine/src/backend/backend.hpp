@@ -21,8 +21,8 @@ using Report = kernels::Report<float>;
 using Extent = kernels::Extent<float>;
 using Snapshot = kernels::Snapshot<float>;
 
-/// What a world asks of one effect's particles. The world owns it, and changes it only as a step begins, or
-/// just before it calls one of the Pools' functions that say so.
+/// What a world asks of one effect's particles. The world owns it, and changes it only just before a step, a
+/// replan, a rebase or a translation.
 struct Orders {
     kernels::EffectPlan plan;
     std::uint64_t step = 0;  ///< Counts from 1.

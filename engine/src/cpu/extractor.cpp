@@ -33,9 +33,9 @@ void gather_elements(const std::byte* from, std::byte* to, std::span<const Radix
             next += size;
         }
     };
+    if (per_particle != 1) return gather(per_particle * sizeof(Element));
     // With a constant size, the copy is one move.
-    per_particle == 1 ? gather(std::integral_constant<std::size_t, sizeof(Element)>{})
-                      : gather(per_particle * sizeof(Element));
+    gather(std::integral_constant<std::size_t, sizeof(Element)>{});
 }
 
 void close_strip(const Batch& batch, std::byte* strands) {

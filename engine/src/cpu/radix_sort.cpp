@@ -49,10 +49,11 @@ void sort_by_words(std::span<Item> items, Item* spare, Words words) {
         least = std::min(least, word);
         greatest = std::max(greatest, word);
     }
-    if (least < greatest) {
-        constexpr std::size_t worth_counting = 128;
-        items.size() < worth_counting ? std::ranges::sort(items),
-            void()                    : sort_by_digits(items, spare, least, greatest);
+    constexpr std::size_t worth_counting = 128;
+    if (items.size() < worth_counting) {
+        std::ranges::sort(items);
+    } else if (least < greatest) {
+        sort_by_digits(items, spare, least, greatest);
     }
     if (words.size() == 1) return;
     const auto tied = [](Item a, Item b) { return key(a) == key(b); };

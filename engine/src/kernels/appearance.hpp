@@ -47,7 +47,7 @@ Look<L> look_of(M& m, bool with_velocity = false) {
                  evaluate(m, values.over_life.color, m.plan.over_life.color, progress), progress};
     apply_curves(m, values.over_life, {m.plan.over_life.size, 0}, progress, look);
     if (m.plan.columns.color != 0) look.color = look.color * get<Vec4<float>>(m, m.plan.columns.color);
-    if (m.plan.shows_velocity && (m.plan.by_speed.size != 0 || m.plan.by_speed.color != 0)) {
+    if (m.plan.by_speed.size != 0 || m.plan.by_speed.color != 0) {
         // The speed in the effect's own metres, so that a scaled effect keeps its colours.
         const Float<L> speed = min(length(motion.velocity), 1e18f);
         apply_curves(m, values.by_speed, m.plan.by_speed,
