@@ -8,9 +8,6 @@ namespace mote::cpu {
 
 using namespace kernels;
 
-template <class L>
-constexpr unsigned all_lanes = (1U << width<L>)-1;
-
 /// The same value in every lane.
 template <class L, class T>
 auto broadcast(const T& value) {
@@ -21,7 +18,7 @@ auto broadcast(const T& value) {
 }
 
 /// Asks for the share of some columns of the next block that falls to the vector at `first`.
-template <class L, std::uint32_t First, std::uint32_t Count>
+template <std::uint32_t First, std::uint32_t Count>
 [[gnu::always_inline]] inline void prefetch_columns(const Block& block, std::uint32_t first) {
     constexpr std::uint32_t line = 16;
     if (first % line == 0)

@@ -51,7 +51,7 @@ MOTE_KERNEL void write_kind(const Scope& scope, Block block, std::uint32_t place
     InstanceCache<L> cache;
     Machine m(scope, cache);
     m.for_each_vector(block, [&](std::uint32_t first) {
-        prefetch_columns<L, 0, column::size + 1>(block, first);
+        prefetch_columns<0, column::size + 1>(block, first);
         StreamWriter out{streams, place + first, min(block.count - first, lanes),
                          Kind == Batch::Kind::trails ? m.plan.trail_points() : 1};
         write_elements(m, Kind, lane_numbers<L>() + (place + first), out);

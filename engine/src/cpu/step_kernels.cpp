@@ -44,13 +44,13 @@ MOTE_KERNEL void give_birth_to_block(const Scope& scope, Block block, BirthCurso
     Machine m(scope, cache, &sink);
     LaneRecords<Spawn<float>, L> spawns[block_size / lanes];
     m.for_each_vector(block, [&](std::uint32_t first) {
-        prefetch_columns<L, 0, column::always / 2>(block, first);
+        prefetch_columns<0, column::always / 2>(block, first);
         const Births births = take_births(cursor, min(block.count - first, lanes));
         put(m, column::position, conceive(m, births.spawn, births.number));
         spawns[first / lanes] = births.spawn;
     });
     m.for_each_vector(block, [&](std::uint32_t first) {
-        prefetch_columns<L, column::always / 2, column::always / 2>(block, first);
+        prefetch_columns<column::always / 2, column::always / 2>(block, first);
         give_birth(m, spawns[first / lanes], get<Dice<float>>(m, column::position));
     });
 }
@@ -113,7 +113,7 @@ MOTE_KERNEL std::uint32_t advance_block(const Scope& scope, Block block, bool ne
         fly_block(scope, block, newborn, sink, dead);
     } else {
         m.for_each_vector(block, [&](std::uint32_t first) {
-            prefetch_columns<L, column::left, 1>(block, first);
+            prefetch_columns<column::left, 1>(block, first);
             dead.mark(first, lane_bits(grow_older(m, enter_step(m, newborn))));
         });
     }

@@ -2,7 +2,7 @@
 
 #include "gpu/gpu_extractor.hpp"
 #include "world/access.hpp"
-#include "world/guarded.hpp"
+#include "world/simulating.hpp"
 
 namespace mote {
 namespace gpu {
@@ -63,7 +63,7 @@ GpuBackend* backend_of(const World& world) {
 }  // namespace gpu
 
 Result<std::shared_ptr<Backend>> make_gpu_backend(GlLoader loader, const GpuOptions& options) {
-    return guarded([&]() -> Result<std::shared_ptr<Backend>> {
+    return simulating([&]() -> Result<std::shared_ptr<Backend>> {
         if (options.storage_block_size < (1U << 20U))
             return Error{"a storage block must have at least 1 MiB"};
         auto gl = gl::Context::load(loader, {4, 3}, "the GPU back end");
@@ -77,7 +77,7 @@ bool runs_on_gpu(const World& world) {
 }
 
 Result<> extract_on_gpu(const World& world, std::vector<GpuBatch>& batches, const ExtractOptions& options) {
-    return guarded([&]() -> Result<> {
+    return simulating([&]() -> Result<> {
         gpu::GpuBackend* backend = gpu::backend_of(world);
         if (backend == nullptr) return Error{"the world runs on the CPU; use World::extract"};
         const auto view = Viewpoint::of(options);

@@ -48,7 +48,7 @@ Result<> check_emission(const world::Troupe& troupe, std::uint32_t emitter, cons
 }  // namespace
 
 Instance World::play(const Effect& effect, const PlayOptions& options) {
-    const Result<Instance> played = guarded([&]() -> Result<Instance> {
+    const Result<Instance> played = simulating([&]() -> Result<Instance> {
         State& state = *state_;
         if (const char* fault = world::fault_in(options.transform)) return Error{fault};
         if (const char* fault = fault_in_time_scale(options.time_scale)) return Error{fault};
@@ -143,7 +143,7 @@ Result<> World::set_parameter(Instance instance, std::string_view name, Color ti
 
 Result<> World::burst(Instance instance, std::uint32_t emitter, std::uint32_t count) {
     return state_->with(instance, [&](State::Seat seat) {
-        return guarded([&] {
+        return simulating([&] {
             Result<> checked = check_births(*seat.troupe, emitter, count);
             if (checked) seat.troupe->request_births(emitter, {.row = seat.row, .count = count});
             return checked;
@@ -153,7 +153,7 @@ Result<> World::burst(Instance instance, std::uint32_t emitter, std::uint32_t co
 
 Result<> World::emit(Instance instance, std::uint32_t emitter, std::span<const Emission> emissions) {
     return state_->with(instance, [&](State::Seat seat) {
-        return guarded([&]() -> Result<> {
+        return simulating([&]() -> Result<> {
             for (const Emission& emission : emissions) {
                 if (auto checked = check_emission(*seat.troupe, emitter, emission); !checked) return checked;
             }

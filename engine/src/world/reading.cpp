@@ -63,13 +63,13 @@ std::span<const Draw> WorldAccess::draws(const World& world, std::uint32_t layer
 
 std::size_t World::instance_data_size(std::uint32_t layers) const {
     const auto size =
-        guarded([&]() -> Result<std::size_t> { return size_of(state_->list_draws(layers, {})); });
+        simulating([&]() -> Result<std::size_t> { return size_of(state_->list_draws(layers, {})); });
     return size ? *size : 0;
 }
 
 Result<> World::extract(std::span<std::byte> memory, std::vector<Batch>& batches,
                         const ExtractOptions& options) const {
-    return guarded([&]() -> Result<> {
+    return simulating([&]() -> Result<> {
         const auto view = Viewpoint::of(options);
         if (!view) return view.error();
         const std::span<const Draw> draws = state_->list_draws(options.layers, *view);
@@ -87,7 +87,7 @@ Result<> World::extract(std::span<std::byte> memory, std::vector<Batch>& batches
 
 std::optional<Bounds> World::bounds(Instance instance) const {
     const auto extent = state_->with(instance, [](State::Seat seat) {
-        return guarded([&]() -> Result<std::optional<Extent>> {
+        return simulating([&]() -> Result<std::optional<Extent>> {
             return seat.troupe->pools().extent(seat.row, seat.player().first_step);
         });
     });
@@ -97,7 +97,7 @@ std::optional<Bounds> World::bounds(Instance instance) const {
 
 Result<std::vector<Particle>> World::particles(Instance instance) const {
     return state_->with(instance, [](State::Seat seat) {
-        return guarded([&]() -> Result<std::vector<Particle>> {
+        return simulating([&]() -> Result<std::vector<Particle>> {
             std::vector<Particle> particles;
             const Orders& orders = seat.troupe->orders();
             if (orders.step < seat.player().first_step) return particles;

@@ -2,8 +2,8 @@
 
 #include <mote/world.hpp>
 
-#include "world/guarded.hpp"
 #include "world/host_fields.hpp"
+#include "world/simulating.hpp"
 #include "world/troupe.hpp"
 
 namespace mote {

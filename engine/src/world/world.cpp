@@ -18,7 +18,7 @@ World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
 Result<World> World::create(WorldOptions options) {
-    return guarded([&]() -> Result<World> {
+    return simulating([&]() -> Result<World> {
         const Isa isa = options.isa.value_or(best_isa());
         if (!is_supported(isa)) {
             return Error{"this CPU cannot run " + std::string(name(isa)) + "; its best instruction set is " +
@@ -72,7 +72,7 @@ Result<> World::step(double dt) {
     if (!(dt >= 0 && dt <= limits::step)) {
         return Error{"a step must be from 0 to 1000000 seconds, not " + std::to_string(dt)};
     }
-    return guarded([&] {
+    return simulating([&] {
         State& state = *state_;
         state.retire_troupes();
         state.events.clear();
@@ -101,7 +101,7 @@ Result<> World::step(double dt) {
 }
 
 Result<> World::synchronize() {
-    return guarded([&]() -> Result<> {
+    return simulating([&]() -> Result<> {
         for (const auto& troupe : state_->troupes) {
             if (auto waited = troupe->pools().synchronize(); !waited) return waited;
             state_->review(*troupe);
@@ -111,11 +111,11 @@ Result<> World::synchronize() {
 }
 
 Result<> World::prepare(const Effect& effect) {
-    return guarded([&] { return state_->troupe_for(effect).pools().prepare(); });
+    return simulating([&] { return state_->troupe_for(effect).pools().prepare(); });
 }
 
 Result<> World::replace(const Effect& effect, const Effect& replacement) {
-    return guarded([&, old = effect]() -> Result<> {
+    return simulating([&, old = effect]() -> Result<> {
         for (const auto& troupe : state_->troupes) {
             if (troupe->effect() != old) continue;
             if (auto replaced = troupe->replace(replacement, *state_->backend); !replaced) return replaced;
@@ -125,11 +125,11 @@ Result<> World::replace(const Effect& effect, const Effect& replacement) {
 }
 
 Result<ForceHandle> World::add_force(const Force& force) {
-    return guarded([&] { return state_->fields.add(force); });
+    return simulating([&] { return state_->fields.add(force); });
 }
 
 Result<> World::set_force(ForceHandle handle, const Force& force) {
-    return guarded([&] { return state_->fields.set(handle, force); });
+    return simulating([&] { return state_->fields.set(handle, force); });
 }
 
 Result<> World::remove_force(ForceHandle handle) {
@@ -137,11 +137,11 @@ Result<> World::remove_force(ForceHandle handle) {
 }
 
 Result<ColliderHandle> World::add_collider(const Collider& collider) {
-    return guarded([&] { return state_->fields.add(collider); });
+    return simulating([&] { return state_->fields.add(collider); });
 }
 
 Result<> World::set_collider(ColliderHandle handle, const Collider& collider) {
-    return guarded([&] { return state_->fields.set(handle, collider); });
+    return simulating([&] { return state_->fields.set(handle, collider); });
 }
 
 Result<> World::remove_collider(ColliderHandle handle) {
@@ -165,7 +165,7 @@ Result<> World::set_quality(float quality) {
 }
 
 Result<> World::shift_origin(glm::dvec3 offset) {
-    return guarded([&]() -> Result<> {
+    return simulating([&]() -> Result<> {
         const kernels::Vec3<float> by = -kernels::pack(glm::vec3(offset));
         const auto can_shift = [&](const auto& troupe) { return troupe->can_shift(by); };
         if (!world::is_within(by, 1e30f) || !std::ranges::all_of(state_->troupes, can_shift)) {
