@@ -7,15 +7,9 @@
 #include <mote/effect.hpp>
 
 #include "effect/reader.hpp"
+#include "support/must.hpp"
 
 namespace mote {
-
-/// The value; an error fails the test with its message.
-template <class T>
-T must(Result<T> result) {
-    if (!result) throw std::runtime_error(result.error().message);
-    return *std::move(result);
-}
 
 /// Empty for success.
 template <class T>

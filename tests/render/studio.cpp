@@ -6,15 +6,10 @@
 
 #include <glm/ext/matrix_clip_space.hpp>
 
+#include "support/must.hpp"
+
 namespace mote::test {
 namespace {
-
-/// For helpers that return a value, and so cannot use ASSERT_OK.
-template <class T>
-T take(Result<T>&& result) {
-    if (!result) throw std::runtime_error(result.error().message);
-    if constexpr (!std::is_void_v<T>) return *std::move(result);
-}
 
 bool within(glm::vec4 a, glm::vec4 b, float tolerance) {
     return glm::all(glm::lessThanEqual(glm::abs(a - b), glm::vec4(tolerance)));
@@ -118,12 +113,12 @@ Emitter quartered(float size) {
 }
 
 Effect effect_of(std::vector<Emitter> emitters) {
-    return take(make_effect({.emitters = std::move(emitters)}));
+    return must(make_effect({.emitters = std::move(emitters)}));
 }
 
 void Studio::SetUp() {
     ASSERT_NO_FATAL_FAILURE(GlTest::SetUp());
-    renderer = take(Renderer::create(HeadlessContext::loader()));
+    renderer = must(Renderer::create(HeadlessContext::loader()));
     reset();
 }
 
@@ -135,15 +130,15 @@ void Studio::TearDown() {
 
 void Studio::reset() {
     WorldOptions options;
-    if (GetParam() == Simulation::gpu) options.backend = take(make_gpu_backend(HeadlessContext::loader()));
-    // take(make_gpu_backend(HeadlessContext::loader()));
-    world = take(World::create(options));
+    if (GetParam() == Simulation::gpu) options.backend = must(make_gpu_backend(HeadlessContext::loader()));
+    // must(make_gpu_backend(HeadlessContext::loader()));
+    world = must(World::create(options));
 }
 
 Instance Studio::play(const Effect& effect, const Transform& transform) {
     const Instance instance = world->play(effect, {.transform = transform, .keep = true});
     if (!instance) throw std::runtime_error(world->play_error().message);
-    take(world->step(1e-6));
+    must(world->step(1e-6));
     return instance;
 }
 
@@ -154,15 +149,15 @@ Instance Studio::play(const Emitter& emitter, const Transform& transform) {
 Picture Studio::shoot(const DrawOptions& options, glm::vec4 background, ScreenFormat format) {
     const Screen screen(gl(), format);
     screen.clear(background, options.reversed_z ? 0 : 1);
-    take(renderer->draw(*world, options));
+    must(renderer->draw(*world, options));
     return screen.read();
 }
 
 Picture Studio::portrait(const Emitter& emitter, const DrawOptions& options) {
     const Instance instance = play(emitter);
     Picture picture = shoot(options);
-    take(world->kill(instance));
-    take(world->step(0));
+    must(world->kill(instance));
+    must(world->step(0));
     return picture;
 }
 

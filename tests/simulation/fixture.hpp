@@ -9,6 +9,8 @@
 
 #include <mote/mote.hpp>
 
+#include "support/must.hpp"
+
 namespace mote {
 
 void PrintTo(const Particle& particle, std::ostream* stream);
@@ -16,19 +18,6 @@ void PrintTo(const Particle& particle, std::ostream* stream);
 }  // namespace mote
 
 namespace mote::test {
-
-/// The value; an error ends the test.
-template <class T>
-T must(Result<T> result)
-    requires(!std::is_void_v<T>)
-{
-    if (!result) throw std::runtime_error(result.error().message);
-    return *std::move(result);
-}
-
-inline void must(const Result<>& result) {
-    if (!result) throw std::runtime_error(result.error().message);
-}
 
 /// `keys` are those of a first emitter, and may go on to other tables.
 Effect effect(const std::string& keys);
