@@ -61,6 +61,7 @@ constexpr Case cases[] = {
     {"bursts = [{ count = 1e8, interval = 0.01 }]", "2:11", "births a second"},
     {"rate = 1e9\nrate_over_time = [[0, 2]]", "3:18", "births a second"},
     {"texture = \"a\\tb.png\"", "2:11", "control character"},
+    {"name = '''\nsparks\n'''", "2:8", "line break"},
     {"name = 'e\u0301'", "2:8", "accent that is stored apart"},
     // What would do nothing
     {"wind = [1, 0, 0]", "2:8", "does nothing without drag"},

@@ -126,6 +126,21 @@ TEST(Reading, TakesEverySpellingOfATable) {
               expected);
 }
 
+TEST(Reading, TakesEverySpellingOfText) {
+    const std::pair<std::string, std::string> spellings[] = {
+        {R"("""a""")", "a"},
+        {R"(""""a" ""[{é\"""""")", R"("a" ""[{é""")"},
+        {"'''\r\n# é\\''''", "# é\\'"},
+        {"\"\"\"\\\n  é\\ \n\u00a0\"\"\"", "é\u00a0"},
+        {"''''''", ""},
+    };
+    for (const auto& [spelling, name] : spellings) {
+        const std::string text = "[[emitter]]\nname = " + spelling;
+        EXPECT_EQ(read(text).emitters.at(0).name, name);
+        EXPECT_THAT(message(parse_effect(text + "\na = " + repeat("[", 17))), HasSubstr("nested too deeply"));
+    }
+}
+
 TEST(Reading, IgnoresAByteOrderMarkAndCarriageReturns) {
     EXPECT_EQ(read("\xEF\xBB\xBF[[emitter]] # é\r\nname = \"é\"\r\n"),
               read("[[emitter]]\nname = \"\\u00e9\""));

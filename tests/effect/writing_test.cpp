@@ -13,6 +13,7 @@ namespace mote {
 namespace {
 
 using testing::HasSubstr;
+using wording::join;
 
 std::string edited(std::string_view text, const std::function<void(EffectSpec&)>& edit) {
     EffectSpec spec = read(text);
@@ -52,12 +53,29 @@ private:
         return parts;
     }
 
+    static bool can_be_dotted(const Written& written) {
+        return written.kind == Written::Kind::table && written.text() != "{}";
+    }
+
+    static std::string scalar(const std::string& plain) {
+        if (plain.front() != '"' || plain.find_first_of("\\'") != std::string::npos) return plain;
+        const std::string text = plain.substr(1, plain.size() - 2);
+        return *rc::gen::element(plain, "'" + text + "'", "'''\n" + text + "'''",
+                                 "\"\"\"\\\n\n" + text + "\\\n\"\"\"");
+    }
+
     std::string value(const Written& written) {
-        if (written.kind == Written::Kind::scalar) return written.scalar;
+        if (written.kind == Written::Kind::scalar) return scalar(written.scalar);
         std::string text;
         if (written.kind == Written::Kind::table) {
             for (const Written* part : keys(written)) {
-                text += (text.empty() ? "" : ",") + std::string(part->key) + "=" + value(*part);
+                if (can_be_dotted(*part) && below(2) == 1) {
+                    for (const Written* leaf : keys(*part))
+                        text +=
+                            join(text.empty() ? "" : " , ", part->key, " . ", leaf->key, "=", value(*leaf));
+                } else {
+                    text += join(text.empty() ? "" : ",", part->key, "=", value(*part));
+                }
             }
             return "{" + text + "}";
         }
@@ -73,7 +91,7 @@ private:
         std::string blocks;
         for (const Written* part : keys(table)) {
             const std::string key(part->key);
-            const std::string inner = wording::join(name, name.empty() ? "" : ".", key);
+            const std::string inner = join(name, name.empty() ? "" : ".", key);
             const bool is_table = part->kind == Written::Kind::table;
             const bool has_tables =
                 !is_table && !part->parts.empty() && part->parts[0].kind == Written::Kind::table;
@@ -87,7 +105,7 @@ private:
             } else if (is_table && style == 0) {
                 blocks += " [ " + inner + " ]" + comment();
                 blocks += section(*part, inner);
-            } else if (is_table && style == 2 && part->text() != "{}") {
+            } else if (style == 2 && can_be_dotted(*part)) {
                 for (const Written* leaf : keys(*part))
                     lines += key + "." + std::string(leaf->key) + " = " + value(*leaf) + comment();
             } else {
@@ -251,6 +269,20 @@ TEST(Rewriting, TakesOnlyItsOwnCommentsWithAnEntry) {
 TEST(Rewriting, AddsABlockAfterItsEmittersComments) {
     EXPECT_EQ(edited(commented, [](EffectSpec& s) { s.emitters[0].colliders.emplace_back(); }),
               commented_with("# drag = 1\n", "# drag = 1\n\n[[emitter.collider]]\ntype = \"plane\"\n"));
+}
+
+TEST(Rewriting, TakesNoLineOfAStringForAComment) {
+    const std::string first = "[[emitter]]\ncolor = '''\n#ff0000'''\n";
+    EXPECT_EQ(edited(first + "[[emitter]]\nrate = 1\n", [](EffectSpec& s) { s.emitters.pop_back(); }), first);
+}
+
+TEST(Rewriting, KeepsTheRestOfAnInlineTableWithDottedKeys) {
+    const std::string text =
+        "emitter = [{ shape.type = 'disc', rate = 0x10, shape.radius = 2, drag = 1.0 }]\n";
+    EXPECT_EQ(edited(text, [](EffectSpec& s) { s.emitters[0].drag = 3; }), with(text, "1.0", "3"));
+    EXPECT_EQ(
+        edited(text, [](EffectSpec& s) { s.emitters[0].shape = {.type = Shape::Type::line, .length = 3}; }),
+        "emitter = [{ shape.type = \"line\", shape.length = 3, rate = 0x10, drag = 1.0 }]\n");
 }
 
 TEST(Rewriting, KeepsTheByteOrderMarkAndLineEnds) {

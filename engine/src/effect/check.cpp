@@ -107,7 +107,7 @@ private:
             add(path, join(path.name(), " is ", text.size(), " bytes long; the limit is ", limit));
         } else if (std::ranges::any_of(text,
                                        [](unsigned char code) { return code < 0x20 || code == 0x7f; })) {
-            add(path, join(path.name(), " has a control character: ", quote(text),
+            add(path, join(path.name(), " has a line break or other control character: ", quote(text),
                            "; in double quotes, write a backslash as \\\\"));
         }
     }

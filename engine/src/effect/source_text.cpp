@@ -4,10 +4,13 @@
 
 namespace mote {
 
-SourceText::SourceText(std::string_view text) : text_(text), lines_{0} {
+SourceText::SourceText(std::string_view text) : text_(text), lines_{0}, line_begins_{0} {
     for (std::size_t i = 0; i < text.size(); ++i) {
         if ((static_cast<unsigned char>(text[i]) & 0xC0U) != 0x80) letters_.push_back(i);
         if (text[i] == '\n') lines_.push_back(letters_.size());
+    }
+    for (std::size_t i = 0; i < text.size(); i += token_length(text.substr(i))) {
+        if (text[i] == '\n') line_begins_.push_back(i + 1);
     }
 }
 
@@ -35,7 +38,7 @@ std::size_t SourceText::end(const toml::node& value) const {
 }
 
 std::size_t SourceText::line_begin(std::size_t offset) const {
-    return text_.substr(0, offset).rfind('\n') + 1;
+    return *std::prev(std::ranges::upper_bound(line_begins_, offset));
 }
 
 char SourceText::first_letter(std::size_t line) const {

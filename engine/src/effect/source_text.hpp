@@ -27,10 +27,12 @@ public:
 
     Style style(const toml::node& node) const;
     std::size_t begin(const toml::node& node) const { return offset(node.source().begin); }
-    std::size_t begin(const toml::key& key) const { return offset(key.source().begin); }
+    /// The first letter from `offset` on that is no space or comma.
+    std::size_t next_entry(std::size_t offset) const { return text_.find_first_not_of(" \t,", offset); }
     /// For a node in Style::value.
     std::size_t end(const toml::node& value) const;
 
+    /// A string of several lines counts as part of the line on which it opens.
     std::size_t line_begin(std::size_t offset) const;
     /// Just past the line break.
     std::size_t line_end(std::size_t offset) const { return text_.find('\n', offset) + 1; }
@@ -52,8 +54,9 @@ private:
     char first_letter(std::size_t line) const;
 
     std::string_view text_;
-    std::vector<std::size_t> letters_;  ///< The offset of each code point.
-    std::vector<std::size_t> lines_;    ///< The first code point of each line.
+    std::vector<std::size_t> letters_;      ///< The offset of each code point.
+    std::vector<std::size_t> lines_;        ///< The first code point of each line.
+    std::vector<std::size_t> line_begins_;  ///< The offset of each line that does not begin within a string.
 };
 
 }  // namespace mote

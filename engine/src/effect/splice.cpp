@@ -114,6 +114,10 @@ private:
         return text == "[]" || text == "\"\"" || text == "{}";
     }
 
+    static bool still_has_keys(const Written& before, const Written& after) {
+        return before.kind == Kind::table && after.kind == Kind::table && after.text() != "{}";
+    }
+
     void insert_block(std::size_t at, const std::string& name, std::string text) {
         edits_.insert({at, at, std::move(text),
                        name.find('.') == std::string::npos ? Rank::outer_block : Rank::inner_block});
@@ -169,7 +173,7 @@ private:
             edit_value(node, before, after);
         } else if (const toml::array* list = node.as_array()) {
             edit_blocks(*list, before, after, name);
-        } else if (before.kind == Kind::table && after.kind == Kind::table && after.text() != "{}") {
+        } else if (still_has_keys(before, after)) {
             edit_section(*node.as_table(), before, after, name,
                          style == Style::dotted ? join(after.key, ".") : "");
         } else {
@@ -201,11 +205,10 @@ private:
         const toml::array* list = node.as_array();
         const toml::table* table = node.as_table();
         const auto both = [&](Kind kind) { return before.kind == kind && after.kind == kind; };
-        const auto is_plain = [&](const auto& entry) { return source_.style(entry.second) == Style::value; };
         const bool blank = source_.end(node) == source_.begin(node) + 2;  // Better laid out afresh.
         if (list && both(Kind::list) && !blank && list->size() == before.parts.size()) {
             edit_list(*list, before, after);
-        } else if (table && both(Kind::table) && std::all_of(table->begin(), table->end(), is_plain)) {
+        } else if (table && both(Kind::table)) {
             edit_inline_table(*table, before, after);
         } else {
             edits_.insert({source_.begin(node), source_.end(node), after.text()});
@@ -234,23 +237,44 @@ private:
         edit_gaps(list, std::move(entries));
     }
 
-    void edit_inline_table(const toml::table& table, const Written& before, const Written& after) {
-        std::vector entries{opener(table)};
+    /// Adds the entry of a key between braces, or those of its dotted keys. They do not know their `begin`
+    /// yet.
+    void add_entries(const toml::node& node, bool kept, std::vector<Entry>& entries) const {
+        if (source_.style(node) == Style::value)
+            return entries.push_back({.end = source_.end(node), .kept = kept});
+        for (const auto& [key, inner] : *node.as_table()) add_entries(inner, kept, entries);
+    }
+
+    /// As edit_section, between braces. A new key follows the entry that was kept last.
+    void edit_keys(const toml::table& table, const Written& before, const Written& after,
+                   const std::string& prefix, std::vector<Entry>& entries) {
         for (const auto& [key, node] : table) {
-            const bool kept = !is_gone(before[key], after.find(key));
-            entries.push_back({source_.begin(key), source_.end(node), kept});
-            if (kept) edit_value(node, before[key], after[key]);
+            if (is_gone(before[key], after.find(key))) add_entries(node, false, entries);
         }
-        std::ranges::sort(entries, {}, &Entry::begin);
-        Entry* last = &entries.front();
         for (const Written& part : after.parts) {
-            if (const toml::node* node = table.get(part.key)) {
-                Entry& entry = *std::ranges::find(entries, source_.end(*node), &Entry::end);
-                if (entry.kept) last = &entry;
-            } else if (!part.is_default && before[part.key] != part) {
-                last->followers.push_back(join(part.key, " = ", part.text()));
+            const toml::node* node = table.get(part.key);
+            const Written& old = before[part.key];
+            if (node && is_gone(old, &part)) continue;
+            if (node && (old == part || source_.style(*node) == Style::value)) {
+                edit_value(*node, old, part);
+                add_entries(*node, true, entries);
+            } else if (node && still_has_keys(old, part)) {
+                edit_keys(*node->as_table(), old, part, join(part.key, "."), entries);
+            } else {
+                if (node) add_entries(*node, false, entries);
+                if (part.is_default || old == part) continue;
+                Entry& last = *std::ranges::find(entries.rbegin(), entries.rend(), true, &Entry::kept);
+                last.followers.push_back(join(prefix, part.key, " = ", part.text()));
             }
         }
+    }
+
+    void edit_inline_table(const toml::table& table, const Written& before, const Written& after) {
+        std::vector entries{opener(table)};
+        edit_keys(table, before, after, {}, entries);
+        std::ranges::sort(entries, {}, &Entry::end);
+        for (std::size_t i = 1; i < entries.size(); ++i)
+            entries[i].begin = source_.next_entry(entries[i - 1].end);
         edit_gaps(table, std::move(entries));
     }
 

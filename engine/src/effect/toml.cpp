@@ -18,19 +18,14 @@ struct Hazard {
     std::string message;
 };
 
-/// Finds the first thing that toml++ must not see. It overflows the stack on deep nesting, takes quadratic
-/// time over dotted keys, and has a test for white space that is undefined for some letters, which it applies
-/// outside strings and within multi-line ones.
+/// Finds the first thing that toml++ would handle badly. It overflows the stack on deep nesting, takes
+/// quadratic time over dotted keys, and does not explain a letter that only looks like ASCII.
 std::optional<Hazard> find_hazard(std::string_view text) {
     std::size_t brackets = 0;
     std::size_t parts = 1;
     std::size_t dotted = 0;
     for (std::size_t i = 0; i < text.size(); i += token_length(text.substr(i))) {
-        const std::string_view rest = text.substr(i);
-        const char letter = rest.front();
-        if (rest.starts_with("\"\"\"") || rest.starts_with("'''")) {
-            return Hazard{i, "no key takes text of several lines; use one pair of quotes"};
-        }
+        const char letter = text[i];
         if (static_cast<unsigned char>(letter) >= 0x80) {
             return Hazard{i,
                           "only plain ASCII may stand outside quotes and comments; look for a curly quote, a "
@@ -65,9 +60,15 @@ std::size_t token_length(std::string_view text) {
     const char first = text.front();
     if (first == '#') return std::min(text.find('\n'), text.size());
     if (first != '"' && first != '\'') return 1;
-    for (std::size_t i = 1; i < text.size(); ++i) {
-        if (text[i] == first) return i + 1;
-        if (text[i] == '\n') return i;
+    const bool triple = text.starts_with(R"(""")") || text.starts_with("'''");
+    const std::string_view quotes = text.substr(0, triple ? 3 : 1);
+    for (std::size_t i = quotes.size(); i < text.size(); ++i) {
+        if (text.substr(i).starts_with(quotes)) {
+            // Triple quotes may hold two of their own right before the closing three.
+            const std::string_view longest = text.substr(0, i + (triple ? 5 : 1));
+            return std::min(longest.find_first_not_of(first, i), longest.size());
+        }
+        if (text[i] == '\n' && !triple) return i;
         if (text[i] == '\\' && first == '"') ++i;
     }
     return text.size();

@@ -7,6 +7,19 @@
 
 #include <mote/result.hpp>
 
+namespace mote {
+
+/// toml++'s test for white space beyond ASCII is undefined for some letters, such as é. TOML has no such
+/// white space, so the macro below sends its calls here. In toml++'s own definition, the added argument
+/// reads as a parameter, which leaves that one an unused overload.
+struct AsciiSpacesOnly {};
+constexpr bool is_non_ascii_horizontal_whitespace(char32_t, AsciiSpacesOnly) {
+    return false;
+}
+
+}  // namespace mote
+
+#define is_non_ascii_horizontal_whitespace(c) is_non_ascii_horizontal_whitespace(c, mote::AsciiSpacesOnly())
 #define toml mote_toml
 #define TOML_HEADER_ONLY 0
 #define TOML_SHARED_LIB 0
@@ -20,6 +33,7 @@
 #undef NDEBUG
 #include <toml++/toml.h>
 #pragma pop_macro("NDEBUG")
+#undef is_non_ascii_horizontal_whitespace
 
 namespace mote {
 
