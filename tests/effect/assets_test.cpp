@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <gmock/gmock.h>
+#include <rapidcheck.h>
 #include <glm/geometric.hpp>
 
 #include "effect/assets.hpp"
@@ -100,16 +101,64 @@ TEST(Assets, TheHostsOwnAreChecked) {
     EXPECT_THAT(message(make_effect({.emitters = {{.texture{.data = image}}}})), HasSubstr("needs 16"));
 }
 
-TEST(Obj, CutsAConcaveFaceIntoTriangles) {
+TEST(Obj, ReadsAFileAsWindowsSavesIt) {
     const Mesh mesh =
         obj("\xEF\xBB\xBFv 2 0 0\r\nv 2 1 0\r\nv 1 1 0\r\nv 1 2 0\r\nv 0 2 0\r\nv 0 0 0\r\n"
             "mtllib none.mtl\r\nf 1 2 3 4 5 -1 # an L\r\n");
     ASSERT_EQ(mesh.positions.size(), 12U);
-    for (auto corner = mesh.positions.begin(); corner != mesh.positions.end(); corner += 3) {
-        EXPECT_GE(measure({{corner, corner + 3}}).first.z, 0);
-    }
     EXPECT_EQ(measure(mesh).first, glm::vec3(0, 0, 3));
     EXPECT_TRUE(mesh.normals.empty() && mesh.uvs.empty());
+}
+
+/// A flat polygon as an OBJ file, in the plane through `origin` that `x` and `y` span.
+std::string polygon(const std::vector<glm::vec2>& corners, glm::vec3 origin, glm::vec3 x, glm::vec3 y) {
+    std::string vertices;
+    std::string face = "f";
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const glm::vec3 at = origin + corners[i].x * x + corners[i].y * y;
+        vertices += wording::join("v ", at.x, " ", at.y, " ", at.z, "\n");
+        face += wording::join(" ", i + 1);
+    }
+    return vertices + face;
+}
+
+TEST(Obj, CoversAnyConcaveFaceExactlyOnce) {
+    const std::pair<std::vector<glm::vec2>, float> outlines_and_areas[] = {
+        {{{0, 10}, {-1, 0}, {0, 1}, {1, 0}}, 9},  // A dart, whose shorter diagonal lies outside.
+        {{{2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2}, {0, 1}, {0, 0}, {1, 0}}, 3},  // An L, with corners in line.
+        {{{0, 0}, {5, 0}, {5, 3}, {4, 3}, {4, 1}, {3, 1}, {3, 3}, {2, 3}, {2, 1}, {1, 1}, {1, 3}, {0, 3}},
+         11},                                                                                   // An E.
+        {{{0, 0}, {3, 0}, {3, 3}, {0, 3}, {0, 0}, {1, 1}, {1, 2}, {2, 2}, {2, 1}, {1, 1}}, 8},  // A frame.
+    };
+    EXPECT_TRUE(rc::check([&] {
+        const auto any_vector = [] {
+            const auto part = rc::gen::resize(rc::kNominalSize, rc::gen::inRange(-8, 9));
+            return glm::vec3{*part, *part, *part};
+        };
+        const glm::vec3 x = any_vector();
+        const glm::vec3 y = any_vector();
+        const glm::vec3 across = glm::cross(x, y);
+        RC_PRE(across != glm::vec3(0));
+        for (auto [corners, area] : outlines_and_areas) {
+            const int first =
+                *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<int>(0, std::ssize(corners)));
+            std::ranges::rotate(corners, corners.begin() + first);
+            const Mesh mesh = must(decode_obj(polygon(corners, any_vector(), x, y)));
+            RC_ASSERT(measure(mesh).first == area * across);
+            for (auto corner = mesh.positions.begin(); corner != mesh.positions.end(); corner += 3)
+                RC_ASSERT(glm::dot(measure({{corner, corner + 3}}).first, across) >= 0);
+        }
+    }));
+}
+
+TEST(Obj, JoinsLinesThatEndInABackslash) {
+    const Mesh mesh = obj("# C:\\art\\\nv 0 0 0\nv 2 0 0\nv 2 \\\r\n3 0\nv 0 3 0\nf 1 2\\\n3 \\\n 4\\");
+    EXPECT_EQ(measure(mesh).first, glm::vec3(0, 0, 6));
+}
+
+TEST(Obj, NamesADecimalComma) {
+    EXPECT_THAT(message(decode_obj("v 0 0 0\r\nv 1,5 0 0\r\nv 0 1 0\r\nf 1 2 3")),
+                HasSubstr("line 2 has a decimal comma"));
 }
 
 TEST(Obj, FillsInNormalsThatOnlySomeFacesHave) {

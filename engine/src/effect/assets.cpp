@@ -47,11 +47,7 @@ std::string fault_of(const Mesh& mesh) {
 }
 
 std::string fault_of(const Image& image) {
-    if (std::min(image.width, image.height) == 0 ||
-        std::max(image.width, image.height) > limits::image_side) {
-        return join("it is ", image.width, " x ", image.height, " pixels; each side must be from 1 to ",
-                    limits::image_side);
-    }
+    if (const Result<> fits = check_image_size(image.width, image.height); !fits) return fits.error().message;
     const std::size_t bytes = std::size_t{image.width} * image.height * 4;
     return image.rgba.size() == bytes
                ? ""

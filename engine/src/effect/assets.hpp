@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <mote/effect.hpp>
 #include <mote/limits.hpp>
@@ -20,11 +22,17 @@ static_assert(limits::decoded_bytes == 512U << 20U);
 inline constexpr std::string_view no_room =
     "the effect's images and meshes pass the limit of 512 MiB together";
 
+/// Fails unless each side is within the limit.
+Result<> check_image_size(std::int64_t width, std::int64_t height);
+
 /// PNG, JPEG, TGA or BMP. One that needs more than `room` bytes is refused before it is decoded.
 Result<Image> decode_image(std::string_view bytes, std::size_t room);
 
 /// The faces of a Wavefront OBJ file, as triangles.
 Result<Mesh> decode_obj(std::string_view text);
+
+/// Cuts a flat polygon, convex or not, into triangles that wind as it does: three indices for each.
+std::vector<std::size_t> triangulate(std::span<const glm::dvec3> corners);
 
 inline constexpr std::string_view built_in_meshes[] = {"cube", "rock", "shard", "sphere", "card"};
 

@@ -7,6 +7,8 @@
 
 namespace mote {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 std::string to_utf8(const std::filesystem::path& path);
 std::filesystem::path from_utf8(std::string_view path);
 

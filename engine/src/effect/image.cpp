@@ -31,7 +31,6 @@ void* bounded_realloc(void* block, std::size_t size) {
 #include <stb_image.h>
 
 namespace mote {
-
 namespace {
 
 /// stb fills in what a cut-off TGA, BMP or JPEG lacks, and only its reads tell that it did.
@@ -57,19 +56,23 @@ constexpr stbi_io_callbacks stream_callbacks{
 
 }  // namespace
 
+Result<> check_image_size(std::int64_t width, std::int64_t height) {
+    if (std::min(width, height) >= 1 && std::max(width, height) <= limits::image_side) return {};
+    return Error{wording::join("it is ", width, " x ", height, " pixels; each side must be from 1 to ",
+                               limits::image_side)};
+}
+
 Result<Image> decode_image(std::string_view bytes, std::size_t room) {
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const auto size = static_cast<int>(bytes.size());
     int width = 0;
     int height = 0;
     if (!stbi_info_from_memory(data, size, &width, &height, nullptr)) {
-        return Error{"it is not a PNG, JPEG, TGA or BMP image, or it is damaged or far too large"};
+        return Error{
+            "it is not a PNG, JPEG, TGA or uncompressed BMP image, or it is damaged or far too large"};
     }
-    const long long rows = std::llabs(height);  // Negative in a BMP that is stored from the top.
-    if (width < 1 || rows < 1 || std::max<long long>(width, rows) > limits::image_side) {
-        return Error{wording::join("it is ", width, " x ", rows, " pixels; each side must be from 1 to ",
-                                   limits::image_side)};
-    }
+    const std::int64_t rows = std::llabs(height);  // Negative in a BMP that is stored from the top.
+    if (const Result<> fits = check_image_size(width, rows); !fits) return fits.error();
     if (static_cast<std::size_t>(width * rows * 4) > room) return Error{std::string(no_room)};
 
     int channels = 0;

@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include "effect/assets.hpp"
+#include "effect/files.hpp"
 
 // Compiled in under a namespace of its own, so that it cannot clash with a host's copy.
 #define tinyobj mote_tinyobj
@@ -23,26 +24,45 @@ std::size_t count_words(std::string_view line) {
     return words;
 }
 
+/// Takes the next line off `text`, without its comment. A backslash at its end joins the next one to it.
+std::string take_statement(std::string_view& text) {
+    std::string statement;
+    do {
+        if (!statement.empty()) statement.back() = ' ';
+        const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+        text.remove_prefix(line.size());
+        text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+        statement += line.substr(0, line.find('#'));
+    } while (statement.ends_with('\\'));
+    return statement.erase(0, statement.find_first_not_of(" \t"));
+}
+
+/// tinyobjloader would read 1,5 as 1.
+bool has_decimal_comma(std::string_view numbers) {
+    return std::ranges::adjacent_find(
+               numbers, [](char a, char b) { return a == ',' && b >= '0' && b <= '9'; }) != numbers.end();
+}
+
 /// Keeps the vertices and faces, and counts them before tinyobjloader spends time or memory on any.
 Result<std::string> geometry_of(std::string_view text) {
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
     std::string kept;
     std::size_t triangles = 0;
     std::size_t vertices = 0;
-    while (!text.empty()) {
-        std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
-        line = line.substr(0, line.find('#'));
-        line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-        const std::string_view command = line.substr(0, line.find_first_of(" \t"));
+    for (std::string_view rest = text; !rest.empty();) {
+        const auto refuse = [above = text.substr(0, text.size() - rest.size())](const auto&... cause) {
+            return Error{join("line ", 1 + std::ranges::count(above, '\n'), cause...)};
+        };
+        const std::string statement = take_statement(rest);
+        const std::string command = statement.substr(0, statement.find_first_of(" \t"));
         if (command == "f") {
-            const std::size_t corners = count_words(line) - 1;
-            if (corners < 3 || corners > limits::face_corners) {
-                return Error{
-                    join("a face has ", corners, " corners; it must have from 3 to ", limits::face_corners)};
-            }
+            const std::size_t corners = count_words(statement) - 1;
+            if (corners < 3 || corners > limits::face_corners)
+                return refuse(" is a face of ", corners, " corners; it must have from 3 to ",
+                              limits::face_corners);
             triangles += corners - 2;
         } else if (command == "v" || command == "vn" || command == "vt") {
+            if (has_decimal_comma(statement)) return refuse(" has a decimal comma; write 1.5, not 1,5");
             ++vertices;
         } else {
             continue;
@@ -50,19 +70,25 @@ Result<std::string> geometry_of(std::string_view text) {
         if (triangles > limits::mesh_triangles || vertices > std::size_t{9} * limits::mesh_triangles) {
             return Error{join("it is larger than the limit of ", limits::mesh_triangles, " triangles")};
         }
-        kept.append(line).push_back('\n');
+        kept.append(statement).push_back('\n');
     }
     if (triangles == 0) return Error{"it has no faces; it must be a Wavefront OBJ file in UTF-8"};
     return kept;
 }
 
+/// Zero for an index of -1, which stands for none.
 template <class Vector>
-bool append(std::vector<Vector>& vectors, const std::vector<float>& numbers, int index) {
+Vector vector_at(const std::vector<float>& numbers, int index) {
     const std::size_t width = Vector::length();
-    if (index < 0 || static_cast<std::size_t>(index) >= numbers.size() / width) return false;
-    Vector& vector = vectors.emplace_back();
-    for (int i = 0; i < Vector::length(); ++i) vector[i] = numbers[index * width + i];
-    return true;
+    Vector vector{0};
+    for (int i = 0; index >= 0 && i < Vector::length(); ++i) vector[i] = numbers[index * width + i];
+    return vector;
+}
+
+bool is_known(const tinyobj::index_t& corner, const tinyobj::attrib_t& numbers) {
+    return corner.vertex_index >= 0 && corner.vertex_index < std::ssize(numbers.vertices) / 3 &&
+           corner.normal_index < std::ssize(numbers.normals) / 3 &&
+           corner.texcoord_index < std::ssize(numbers.texcoords) / 2;
 }
 
 }  // namespace
@@ -72,31 +98,33 @@ Result<Mesh> decode_obj(std::string_view text) {
     if (!geometry) return geometry.error();
     std::istringstream stream(*std::move(geometry));
     tinyobj::attrib_t numbers;
-    std::vector<tinyobj::shape_t> shapes;
+    std::vector<tinyobj::shape_t> shapes;  // Only one, as no group is kept.
     std::vector<tinyobj::material_t> materials;
-    std::string warning;
-    std::string error;
-    const Error bad_face{"a face names a vertex that the file does not have"};
-    if (!tinyobj::LoadObj(&numbers, &shapes, &materials, &warning, &error, &stream, nullptr, true, false) ||
-        warning.find("out of bounds") != std::string::npos || warning.find("invalid") != std::string::npos) {
-        return bad_face;
-    }
+    std::string ignored;
+    const bool parsed = tinyobj::LoadObj(&numbers, &shapes, &materials, &ignored, &ignored, &stream, nullptr,
+                                         /*triangulate=*/false, /*default_vcols_fallback=*/false);
+    if (!parsed || shapes.empty() || !std::ranges::all_of(shapes[0].mesh.indices, [&](const auto& corner) {
+            return is_known(corner, numbers);
+        }))
+        return Error{"a face names a vertex that the file does not have"};
 
     Mesh mesh;
-    bool textured = false;
-    for (const tinyobj::shape_t& shape : shapes) {
-        for (const tinyobj::index_t& corner : shape.mesh.indices) {
-            if (!append(mesh.positions, numbers.vertices, corner.vertex_index)) return bad_face;
-            if (!append(mesh.normals, numbers.normals, corner.normal_index)) mesh.normals.emplace_back(0);
-            if (append(mesh.uvs, numbers.texcoords, corner.texcoord_index)) {
-                textured = true;
-            } else {
-                mesh.uvs.emplace_back(0);
-            }
+    std::span<const tinyobj::index_t> rest = shapes[0].mesh.indices;
+    const bool textured =
+        std::ranges::any_of(rest, [](const auto& corner) { return corner.texcoord_index >= 0; });
+    std::vector<glm::dvec3> outline;
+    for (const std::size_t count : shapes[0].mesh.num_face_vertices) {
+        outline.clear();
+        for (const tinyobj::index_t& corner : rest.first(count))
+            outline.emplace_back(vector_at<glm::vec3>(numbers.vertices, corner.vertex_index));
+        for (const std::size_t i : triangulate(outline)) {
+            mesh.positions.emplace_back(outline[i]);
+            if (!numbers.normals.empty())
+                mesh.normals.push_back(vector_at<glm::vec3>(numbers.normals, rest[i].normal_index));
+            if (textured) mesh.uvs.push_back(vector_at<glm::vec2>(numbers.texcoords, rest[i].texcoord_index));
         }
+        rest = rest.subspan(count);
     }
-    if (!textured) mesh.uvs = {};
-    if (numbers.normals.empty()) mesh.normals = {};
 
     // In a file that has normals for only some faces, the others are flat.
     for (std::size_t i = 0; i < mesh.normals.size(); ++i) {

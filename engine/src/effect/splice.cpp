@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "effect/files.hpp"
 #include "effect/source_text.hpp"
 #include "effect/wording.hpp"
 

@@ -6,6 +6,7 @@
 
 #include <mote/limits.hpp>
 
+#include "effect/files.hpp"
 #include "effect/wording.hpp"
 
 namespace mote {

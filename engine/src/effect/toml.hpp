@@ -37,8 +37,6 @@ constexpr bool is_non_ascii_horizontal_whitespace(char32_t, AsciiSpacesOnly) {
 
 namespace mote {
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 /// Parses within the limits of size and nesting. An error is `path:line:column: message`.
 Result<toml::table> parse_toml(std::string_view text, const std::string& path);
 
