@@ -266,6 +266,22 @@ TEST(Rewriting, TakesOnlyItsOwnCommentsWithAnEntry) {
                              ""));
 }
 
+TEST(Rewriting, MovesAnEmitterWithItsCommentsAndSpelling) {
+    const std::string head = "# The effect.\n\n";
+    const std::string a =
+        "# First.\n[[emitter]]\nname = 'a'\nrate = 1_0 # Ten.\n\n[[emitter.force]] # Its own.\n";
+    const std::string b = "# Second.\n[[emitter]]\nrate = 10\n";
+    const auto c = [](const std::string& name) {
+        return "[[emitter]]\nname = " + name + "\nrate = 10 # Third.\n";
+    };
+    const auto reverse_and_rename = [](EffectSpec& s) {
+        std::ranges::reverse(s.emitters);
+        s.emitters[0].name = "d";
+    };
+    EXPECT_EQ(edited(head + a + "\n" + b + "\n" + c("'c'"), reverse_and_rename),
+              head + c("\"d\"") + "\n" + b + "\n" + a);
+}
+
 TEST(Rewriting, AddsABlockAfterItsEmittersComments) {
     EXPECT_EQ(edited(commented, [](EffectSpec& s) { s.emitters[0].colliders.emplace_back(); }),
               commented_with("# drag = 1\n", "# drag = 1\n\n[[emitter.collider]]\ntype = \"plane\"\n"));

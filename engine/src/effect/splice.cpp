@@ -3,6 +3,7 @@
 #include "effect/splice.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 #include <tuple>
@@ -335,6 +336,52 @@ private:
     std::multiset<Edit> edits_;  ///< Those that tie stay in the order in which they were made.
 };
 
+/// From the index of each new entry to that of the old one that it continues, wherever that stood. The surest
+/// pairs are made first.
+std::map<std::size_t, std::size_t> match(const std::vector<Written>& before,
+                                         const std::vector<Written>& after) {
+    const Origins in_order = align(before, after);
+    std::multimap<int, std::pair<std::size_t, std::size_t>, std::greater<>> candidates;
+    for (std::size_t now = 0; now < after.size(); ++now) {
+        for (std::size_t old = 0; old < before.size(); ++old) {
+            const int score = likeness(before[old], after[now]);
+            if (score > 0) candidates.insert({2 * score + (in_order[now] == old ? 1 : 0), {now, old}});
+        }
+    }
+    std::map<std::size_t, std::size_t> origins;
+    std::set<std::size_t> taken;
+    for (const auto& [score, pair] : candidates) {
+        if (!origins.contains(pair.first) && taken.insert(pair.second).second) origins.insert(pair);
+    }
+    return origins;
+}
+
+/// Puts the [[emitter]] blocks of `text`, each with its comments, in their new order, and `before` likewise.
+std::string reorder_emitters(std::string_view text, const toml::table& root, Written& before,
+                             const Written& after) {
+    const SourceText source(text);
+    const toml::array* blocks = root["emitter"].as_array();
+    if (!blocks || source.style(*blocks) != Style::header) return std::string(text);
+    std::vector<Written>& emitters = std::ranges::find(before.parts, "emitter", &Written::key)->parts;
+    const std::vector<Written> unmoved = emitters;
+    const auto origins = match(unmoved, after["emitter"].parts);
+    std::set<std::size_t> places;
+    for (const auto& [now, old] : origins) places.insert(old);
+
+    const auto begin = [&](std::size_t i) { return source.section_begin(*(*blocks)[i].as_table()); };
+    const auto end = [&](std::size_t i) { return source.block_end((*blocks)[i]); };
+    std::string result;
+    std::size_t done = 0;
+    auto origin = origins.begin();
+    for (const std::size_t place : places) {
+        const std::size_t old = (origin++)->second;
+        result.append(source.slice(done, begin(place))).append(source.slice(begin(old), end(old)));
+        done = end(place);
+        emitters[place] = unmoved[old];
+    }
+    return result.append(source.slice(done, source.size()));
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
     std::string result;
     for (std::size_t at; (at = text.find(from)) != std::string_view::npos;
@@ -351,9 +398,13 @@ Result<std::string> splice(std::string_view text, const Written& before, const W
     const std::string_view mark = text.starts_with(byte_order_mark) ? byte_order_mark : "";
     std::string plain = replace_all(text.substr(mark.size()), "\r\n", "\n");
     if (!plain.ends_with('\n')) plain += '\n';
-    const Result<toml::table> root = parse_toml(plain, "effect.toml");
+    Result<toml::table> root = parse_toml(plain, "effect.toml");
     if (!root) return root.error();
-    const std::string edited = Splicer(plain).run(*root, before, after);
+    Written reordered = before;
+    plain = reorder_emitters(plain, *root, reordered, after);
+    root = parse_toml(plain, "effect.toml");
+    if (!root) return root.error();
+    const std::string edited = Splicer(plain).run(*root, reordered, after);
     return join(mark,
                 text.find("\r\n") != std::string_view::npos ? replace_all(edited, "\n", "\r\n") : edited);
 }
