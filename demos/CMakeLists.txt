@@ -1,5 +1,4 @@
 add_subdirectory(mote)
 
-add_executable(adventure adventure.cpp)
+add_subdirectory(examples/adventure)
 mote_configure(adventure)
-target_link_libraries(adventure PRIVATE mote::random)

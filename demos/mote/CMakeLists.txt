@@ -1,39 +1,37 @@
-# All but main(), so that tests can link the program's parts.
+# All but main(), so that the tests and benchmarks can link the program's parts.
 add_library(mote_program STATIC)
 mote_configure(mote_program)
 target_include_directories(mote_program PUBLIC .)
 target_compile_definitions(mote_program PUBLIC MOTE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(mote_program PUBLIC mote_headless fmt::fmt PRIVATE headers::cli11 headers::stb TBB::tbb)
-target_sources(mote_program PRIVATE command.cpp command_line.cpp effect_argument.cpp output.cpp
-                                    world_arguments.cpp)
-file(GLOB effects CONFIGURE_DEPENDS ../effects/*.toml)
-mote_embed(mote_program effects ${effects})
-# Nothing in it is hot, and optimising CLI11 takes twice as long.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
-
-add_subdirectory(stage)
-
-# The commands
-target_sources(mote_program PRIVATE check.cpp dump.cpp info.cpp render.cpp)
-
-target_sources(mote_program PRIVATE random.cpp sampler.cpp plot/canvas.cpp plot/histogram.cpp)
-mote_embed(mote_program font ${MOTE_FONT})
-set_source_files_properties(plot/canvas.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
-
-target_sources(mote_program PRIVATE bench.cpp timing/gpu_clock.cpp timing/race.cpp timing/stream.cpp
-                                    timing/workload.cpp)
-mote_add_lane_sources(mote_program timing/stream_pass.cpp)
-file(GLOB workloads CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/workloads/*.toml)
-mote_embed(mote_program workloads ${workloads})
-target_link_libraries(mote_program PRIVATE headers::nlohmann_json)
+target_link_libraries(mote_program PUBLIC mote_headless fmt::fmt
+                      PRIVATE glfw headers::cli11 headers::nlohmann_json headers::stb imgui::imgui TBB::tbb)
 
 set(viewer controls curve_editors dialogs document edits form guides inspector picture playback range_editors theme
            toolbar viewer viewport window)
 list(TRANSFORM viewer REPLACE "(.+)" "viewer/\\1.cpp")
-target_sources(mote_program PRIVATE play.cpp ${viewer})
-target_link_libraries(mote_program PRIVATE imgui::imgui glfw)
-set_source_files_properties(play.cpp ${viewer} PROPERTIES COMPILE_OPTIONS
-                            "-Wno-overlength-strings;$<$<CONFIG:Release>:-O1>")
+target_sources(mote_program PRIVATE
+  command.cpp command_line.cpp effect_argument.cpp output.cpp world_arguments.cpp
+  commands/bench.cpp commands/check.cpp commands/dump.cpp commands/info.cpp commands/play.cpp commands/random.cpp
+  commands/render.cpp commands/sampler.cpp
+  plot/canvas.cpp plot/histogram.cpp
+  stage/backdrop.cpp stage/blur.cpp stage/camera.cpp stage/shot.cpp stage/stage.cpp stage/target.cpp
+  timing/gpu_clock.cpp timing/race.cpp timing/stream.cpp timing/workload.cpp
+  ${viewer})
+mote_add_lane_sources(mote_program timing/stream_pass.cpp)
+
+file(GLOB effects CONFIGURE_DEPENDS ../effects/*.toml)
+file(GLOB workloads CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/workloads/*.toml)
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/stage/*)
+mote_embed(mote_program effects ${effects})
+mote_embed(mote_program workloads ${workloads})
+mote_embed(mote_program stage_shaders ${shaders})
+mote_embed(mote_program font ${MOTE_FONT})
+
+# Nothing in these is hot, and optimising them takes twice as long.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+set_source_files_properties(commands/play.cpp ${viewer} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+# The font is one string.
+set_property(SOURCE plot/canvas.cpp viewer/theme.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-overlength-strings)
 
 add_executable(mote main.cpp)
 mote_configure(mote)

@@ -65,6 +65,8 @@ find_package)
     check_headless headless/headless
     against "$prefix" "$examples/sdl_game" sdl_game
     xvfb-run -a sdl_game/sdl_game 20
+    against "$prefix" "$examples/adventure" adventure
+    cmp <(adventure/adventure) <("$build/bin/adventure")
     ;;
 pkg_config)
     # pkg-config escapes spaces for a shell, and `read` without -r takes them so.

@@ -2,9 +2,9 @@
 
 #include <mote/random.hpp>
 
+#include "commands/sampler.hpp"
 #include "plot/histogram.hpp"
-#include "sampler.hpp"
-#include "shell.hpp"
+#include "program/shell.hpp"
 
 namespace mote::test {
 namespace {

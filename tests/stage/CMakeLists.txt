@@ -1,5 +1,3 @@
 if(MOTE_PROGRAM)
-  mote_add_tests(stage SOURCES render_command_test.cpp stage_test.cpp LIBRARIES mote_program)
-  target_compile_definitions(stage_tests PRIVATE MOTE_PROGRAM_DIR="$<TARGET_FILE_DIR:mote>")
-  add_dependencies(stage_tests mote)
+  mote_add_tests(stage SOURCES stage_test.cpp LIBRARIES mote_program)
 endif()

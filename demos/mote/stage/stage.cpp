@@ -29,25 +29,26 @@ DrawOptions options_for(const Scene& scene, const glm::mat4& view, const glm::ma
 struct Stage::State {
     /// Leaves the backdrop and the particles in `hdr`.
     Result<> draw_scene(const World& world, const EffectSpec& effect, const Shot& shot,
-                        const Canvas& canvas) {
+                        const Destination& destination) {
         const Scene& scene = effect.scene;
-        if (!canvas.transparent) {
+        if (!destination.transparent) {
             const auto draw = [&](const glm::mat4& view, const glm::mat4& projection) {
                 return renderer.draw(world, options_for(scene, view, projection));
             };
-            if (auto prepared = backdrop.prepare(scene, shot, canvas.size, blur, draw); !prepared)
+            if (auto prepared = backdrop.prepare(scene, shot, destination.size, blur, draw); !prepared)
                 return prepared;
         }
 
         // Sprites smooth their own edges. Only meshes need multisampling, and it is too dear for a poster.
         const bool meshes = std::ranges::count(effect.emitters, Form::mesh, &Emitter::form) > 0;
-        const int samples = meshes && canvas.size.x * canvas.size.y <= 3840 * 2160 ? most_samples : 0;
-        const TargetFormat sampled{.size = canvas.size, .depth = true, .samples = samples};
-        const TargetFormat resolved{.size = canvas.size, .depth = true};
-        const float aspect = static_cast<float>(canvas.size.x) / static_cast<float>(canvas.size.y);
+        const int samples =
+            meshes && destination.size.x * destination.size.y <= 3840 * 2160 ? most_samples : 0;
+        const TargetFormat sampled{.size = destination.size, .depth = true, .samples = samples};
+        const TargetFormat resolved{.size = destination.size, .depth = true};
+        const float aspect = static_cast<float>(destination.size.x) / static_cast<float>(destination.size.y);
 
         if (auto bound = raw.bind(sampled); !bound) return bound;
-        canvas.transparent ? raw.clear() : backdrop.draw(scene, shot, aspect);
+        destination.transparent ? raw.clear() : backdrop.draw(scene, shot, aspect);
         if (auto bound = hdr.bind(resolved); !bound) return bound;
         hdr.copy_from(raw, GL_DEPTH_BUFFER_BIT);
 
@@ -98,25 +99,26 @@ Result<> Stage::prepare(const Effect& effect) {
     return state_->renderer.prepare(effect);
 }
 
-Result<> Stage::draw(const World& world, const Effect& effect, const Shot& shot, const Canvas& canvas) {
-    if (canvas.size.x <= 0 || canvas.size.y <= 0) return {};
+Result<> Stage::draw(const World& world, const Effect& effect, const Shot& shot,
+                     const Destination& destination) {
+    if (destination.size.x <= 0 || destination.size.y <= 0) return {};
     State& state = *state_;
     for (const Emitter& emitter : effect.spec().emitters) {
         if (!emitter.host_texture.empty()) state.renderer.set_texture(emitter.host_texture, {state.white});
     }
-    if (auto drawn = state.draw_scene(world, effect.spec(), shot, canvas); !drawn) return drawn;
+    if (auto drawn = state.draw_scene(world, effect.spec(), shot, destination); !drawn) return drawn;
     const auto halo = state.blur.apply(state.hdr, state.bloom, {.spread = 0.75f, .highlights = true});
     if (!halo) return halo.error();
 
     const Scene& scene = effect.spec().scene;
-    state.gl->BindFramebuffer(GL_FRAMEBUFFER, canvas.framebuffer);
-    state.gl->Viewport(0, 0, canvas.size.x, canvas.size.y);
+    state.gl->BindFramebuffer(GL_FRAMEBUFFER, destination.framebuffer);
+    state.gl->Viewport(0, 0, destination.size.x, destination.size.y);
     state.finish.use();
     state.finish.set_texture("u_source", 0, state.hdr.color());
     state.finish.set_texture("u_halo", 1, *halo);
     state.finish.set("u_bloom", 0.3f * scene.bloom);
     state.finish.set("u_exposure", scene.exposure);
-    state.finish.set("u_transparent", canvas.transparent);
+    state.finish.set("u_transparent", destination.transparent);
     state.finish.run();
     state.gl->ActiveTexture(GL_TEXTURE0);
     return {};

@@ -9,7 +9,7 @@
 namespace mote::program {
 
 /// Where a finished picture goes.
-struct Canvas {
+struct Destination {
     glm::ivec2 size{0};
     std::uint32_t framebuffer = 0;  ///< It takes sRGB values as they are, and is left bound.
     bool transparent = false;       ///< No sky and no floor; the picture has straight alpha.
@@ -28,7 +28,7 @@ public:
     Result<> prepare(const Effect& effect);
 
     /// Draws the world in the scene of `effect`.
-    Result<> draw(const World& world, const Effect& effect, const Shot& shot, const Canvas& canvas);
+    Result<> draw(const World& world, const Effect& effect, const Shot& shot, const Destination& destination);
     /// The same, into memory.
     Result<Image> photograph(const World& world, const Effect& effect, const Shot& shot, glm::ivec2 size,
                              bool transparent);

@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
 #include "effect_argument.hpp"
 #include "output.hpp"
 

@@ -1,4 +1,4 @@
-#include "sampler.hpp"
+#include "commands/sampler.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,7 +5,7 @@
 
 #include <mote/limits.hpp>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
 #include "effect_argument.hpp"
 #include "embedded/workloads.hpp"
 #include "headless/headless.hpp"

@@ -9,10 +9,10 @@
 
 #include <mote/random.hpp>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
+#include "commands/sampler.hpp"
 #include "output.hpp"
 #include "plot/histogram.hpp"
-#include "sampler.hpp"
 
 namespace mote::program {
 namespace {

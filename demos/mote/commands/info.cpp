@@ -3,7 +3,7 @@
 
 #include <mote/isa.hpp>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
 #include "effect_argument.hpp"
 #include "headless/headless.hpp"
 #include "output.hpp"

@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
 #include "effect/guarded.hpp"
 #include "effect_argument.hpp"
 #include "viewer/viewer.hpp"

@@ -6,7 +6,7 @@
 
 #include <mote/limits.hpp>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
 #include "effect_argument.hpp"
 #include "output.hpp"
 #include "world_arguments.hpp"

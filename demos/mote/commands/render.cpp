@@ -11,7 +11,7 @@
 
 #include <mote/limits.hpp>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
 #include "effect_argument.hpp"
 #include "headless/headless.hpp"
 #include "output.hpp"
