@@ -122,7 +122,8 @@ vec2 coverage(vec2 point, vec2 pixel) {
 
 void main() {
 #if defined(FORM_STRIP)
-    vec2 point = vec2(v_point.x, v_point.y / v_point.z);
+    // Past the tip of a tapering strip, where derivatives are also taken, the width goes through 0.
+    vec2 point = vec2(v_point.x, v_point.y / max(abs(v_point.z), 1e-12));
 #else
     vec2 point = v_point.xy;
 #endif

@@ -147,7 +147,7 @@ Sprite flake(vec2 point, float pixel, float frame) {
     nearest = min(nearest, distance_to_twig(q, vec2(0.46, 0.0), twig, 0.12 + 0.2 * odds.y));
     nearest = min(nearest, distance_to_twig(q, vec2(0.67, 0.0), twig, 0.06 + 0.13 * odds.z));
     float plate = fade_out(-pixel, 0.02 + pixel, dot(q, twig.yx) - 0.1 - 0.2 * odds.w);
-    float width = 0.05 - 0.028 * r;
+    float width = max(0.05 - 0.028 * r, 0.0);
     float ice = clamp((width - nearest) / pixel + 0.5, 0.0, min(2.0 * width / pixel, 1.0));
     float crystal = max(ice * (1.0 - 6.0 * min(nearest, width)), 0.35 * plate) + 0.1 * window(r * r);
     // From afar, the twigs merge into a soft dot.

@@ -27,6 +27,12 @@ TEST(Loading, WithoutAContextIsAnError) {
     EXPECT_EQ(loaded.error().message, "drawing needs OpenGL 3.3, but no context is current");
 }
 
+TEST_F(Gl, ALoaderThatFindsNothingIsNamed) {
+    const auto loaded = gl::Context::load([](const char*) -> void* { return nullptr; }, {3, 3}, "drawing");
+    ASSERT_FALSE(loaded);
+    EXPECT_THAT(loaded.error().message, HasSubstr("the loader does not find glGetString"));
+}
+
 TEST_F(Gl, TooOldAContextIsNamed) {
     const auto loaded = gl::Context::load(HeadlessContext::loader(), {9, 0}, "drawing");
     ASSERT_FALSE(loaded);

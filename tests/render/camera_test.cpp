@@ -71,7 +71,7 @@ TEST_P(Cameras, SortingAndCullingHoldUnderEveryDepthConvention) {
     const Instance pair = play(on_demand(16));
     const Emission near_then_far[] = {{.position = {0, 0, 5}, .color = red},
                                       {.position = {0, 0, -5}, .color = blue}};
-    ASSERT_OK(world->emit(pair, 0, near_then_far));
+    must(world->emit(pair, 0, near_then_far));
     play(square(4), glm::vec3(0, 0, 60));  // Behind the camera.
     for (const auto& [name, options] : depth_conventions()) {
         set_clip_control(options);
@@ -114,7 +114,7 @@ TEST_P(Cameras, TheHostsDepthHidesWhatIsBehindIt) {
                                                std::tuple(1.0f, false, white)}) {
             screen.clear(black, depth_of(options, wall));
             options.depth_test = test;
-            ASSERT_OK(renderer->draw(*world, options));
+            must(renderer->draw(*world, options));
             EXPECT_THAT(screen.read().centre(), is_near(seen)) << name << ", wall at " << wall;
         }
     }
@@ -174,7 +174,7 @@ TEST_P(Cameras, ParticlesStayWhenTheirEmitterLeavesTheView) {
     emitter.speed = 200;
     play(emitter, glm::vec3(0, -200, 0));
     play(square(20), glm::vec3(39, 0, 0));  // Only its edge is in view.
-    ASSERT_OK(world->step(1));
+    must(world->step(1));
     DrawOptions options = pixel_view();
     const Picture culled = shoot(options);
     options.cull = false;
@@ -200,8 +200,8 @@ TEST_P(Cameras, EachPixelShowsItsNearestParticleAndTiesGoToTheNewest) {
             expected.pixels[pixel] = color;
         }
         reset();
-        ASSERT_OK(world->emit(play(on_demand(1)), 0, emissions));
-        ASSERT_OK(world->step(0));
+        must(world->emit(play(on_demand(1)), 0, emissions));
+        must(world->step(0));
         EXPECT_LT(shoot().difference(expected), 0.005f) << count << " particles";
     }
 }
@@ -210,18 +210,18 @@ TEST_P(Cameras, EachViewIsSortedForItselfAndChangesNothing) {
     const Instance pair = play(on_demand(32));
     const Emission emissions[] = {{.position = {0, 0, 5}, .color = red},
                                   {.position = {0, 0, -5}, .color = blue}};
-    ASSERT_OK(world->emit(pair, 0, emissions));
-    ASSERT_OK(world->step(0));
+    must(world->emit(pair, 0, emissions));
+    must(world->step(0));
     const std::vector<Particle> before = *world->particles(pair);
 
     const Screen screen(gl());
     screen.clear();
     DrawOptions options = pixel_view();
     gl().Viewport(0, 0, side / 2, side / 2);
-    ASSERT_OK(renderer->draw(*world, options));
+    must(renderer->draw(*world, options));
     options.view = glm::rotate(glm::mat4(1), glm::radians(180.0f), {0, 1, 0});
     gl().Viewport(side / 2, 0, side / 2, side / 2);
-    ASSERT_OK(renderer->draw(*world, options));
+    must(renderer->draw(*world, options));
 
     const Picture picture = screen.read();
     EXPECT_THAT(picture.at(16, 16), is_near(red));

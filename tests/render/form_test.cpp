@@ -126,7 +126,7 @@ TEST_P(Forms, ACurvedTrailHasNoGapOrOverlapAtItsJoints) {
     emitter.gravity = {0, -320, 0};
     emitter.trail = Trail{.duration = 1, .segments = 8};
     play(emitter);
-    ASSERT_OK(world->step(1));
+    must(world->step(1));
     const Picture picture = shoot();
     // The parabola's chords stay within a pixel and a half of it.
     for (float t = 0.03f; t < 0.97f; t += 0.005f) {
@@ -145,7 +145,7 @@ TEST_P(Forms, TrailsOfDifferentParticlesAreNotJoined) {
     const Effect effect = effect_of({emitter});
     play(effect, glm::vec3(-16, -16, 0));
     play(effect, glm::vec3(16, -16, 0));
-    ASSERT_OK(world->step(1));
+    must(world->step(1));
     const Picture picture = shoot();
     EXPECT_THAT(picture.sum(), is_near(glm::vec4(2 * 4 * 32), 1));
     EXPECT_EQ(picture.extent(), glm::ivec4(14, 49, 16, 47));
@@ -159,7 +159,7 @@ TEST_P(Forms, ARibbonJoinsTheParticlesOfAnInstance) {
     emitter.direction.axis = {1, 0, 0};
     emitter.ribbon = Ribbon{};
     play(emitter, glm::vec3(-16, 0, 0));
-    ASSERT_OK(world->step(1.5));
+    must(world->step(1.5));
     const Picture picture = shoot();
     EXPECT_EQ(picture.extent(), glm::ivec4(24, 39, 28, 35));
     EXPECT_THAT(picture.sum(), is_near(glm::vec4(16 * 8), 1));

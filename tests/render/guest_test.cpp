@@ -1,8 +1,10 @@
 // The renderer in a host's context: state, shaders, older and lost contexts.
 
-#include <cstring>
+#include <algorithm>
+#include <array>
 #include <map>
 
+#include "gl/driver.hpp"
 #include "render/studio.hpp"
 
 namespace mote {
@@ -111,7 +113,7 @@ class Guest : public Studio {
 protected:
     void start() {
         play(medley());
-        ASSERT_OK(world->step(0.5));
+        must(world->step(0.5));
     }
 
     /// The medley, as a plain host sees it.
@@ -136,7 +138,7 @@ TEST_P(Guest, StateLeaksNeitherWay) {
     renderer = *Renderer::create(HeadlessContext::loader());
     reset();
     start();
-    ASSERT_OK(renderer->draw(*world, pixel_view()));
+    must(renderer->draw(*world, pixel_view()));
     EXPECT_THAT(snapshot(gl()), testing::ContainerEq(before));
     EXPECT_EQ(screen.read().difference(expected), 0);
 }
@@ -148,33 +150,27 @@ TEST_P(Guest, TheHostsScissorAndErrorQueueAreLeftToIt) {
     gl().Enable(GL_SCISSOR_TEST);
     gl().Scissor(0, 0, 32, 20);
     gl().Enable(GL_TEXTURE0);  // The host's own mistake.
-    ASSERT_OK(renderer->draw(*world, pixel_view()));
+    must(renderer->draw(*world, pixel_view()));
     EXPECT_EQ(gl().GetError(), GL_INVALID_ENUM);
     EXPECT_THAT(context->take_errors(), testing::SizeIs(1));
     EXPECT_EQ(screen.read().extent(), glm::ivec4(16, 31, 16, 19));
 }
 
-/// Counts the calls that read state back. There is no way to give a context to an OpenGL function.
-int queries = 0;
-
-template <class Function, const char* Name>
-struct Counted;
-template <class Return, class... Arguments, const char* Name>
-struct Counted<Return (*)(Arguments...), Name> {
-    static Return call(Arguments... arguments) {
-        ++queries;
-        return reinterpret_cast<Return (*)(Arguments...)>(HeadlessContext::loader().find(Name))(arguments...);
-    }
-};
-
-constexpr char get_integer[] = "glGetIntegerv", is_enabled[] = "glIsEnabled";
-
-GlLoader::Function counting_loader(const char* name) {
-    using Function = GlLoader::Function;
-    if (std::strcmp(name, get_integer) == 0)
-        return Function(Counted<PFNGLGETINTEGERVPROC, get_integer>::call);
-    if (std::strcmp(name, is_enabled) == 0) return Function(Counted<PFNGLISENABLEDPROC, is_enabled>::call);
-    return HeadlessContext::loader().find(name);
+// What a draw leaves in a buffer that its shader has no output for is up to the driver.
+TEST_P(Guest, TheHostsOtherDrawBuffersAreMaskedWhileItDraws) {
+    std::vector<GLboolean> masks(8, GL_TRUE);
+    const auto look = [&] {
+        for (GLuint index = 0; index < masks.size(); ++index) {
+            std::array<GLboolean, 4> mask{};
+            gl().GetBooleani_v(GL_COLOR_WRITEMASK, index, mask.data());
+            masks[index] = std::ranges::max(mask);
+        }
+    };
+    renderer = must(Renderer::create(Driver()
+                                         .watch<PFNGLDRAWARRAYSINSTANCEDPROC>("glDrawArraysInstanced", look)
+                                         .watch<PFNGLDRAWARRAYSINDIRECTPROC>("glDrawArraysIndirect", look)));
+    portrait(square(32));
+    EXPECT_THAT(masks, testing::ElementsAre(1, 0, 0, 0, 0, 0, 0, 0));
 }
 
 TEST_P(Guest, AHostThatTracksStatePaysForNoQuery) {
@@ -182,8 +178,13 @@ TEST_P(Guest, AHostThatTracksStatePaysForNoQuery) {
     DrawOptions options = pixel_view();
     options.target = Encoding::linear;
     options.viewport = {side, side};
+    int queries = 0;
+    const auto count = [&] { ++queries; };
+    Driver counting;
+    counting.watch<PFNGLGETINTEGERVPROC>("glGetIntegerv", count)
+        .watch<PFNGLISENABLEDPROC>("glIsEnabled", count);
     for (const bool restore : {true, false}) {
-        renderer = *Renderer::create(counting_loader, {.restore_state = restore});
+        renderer = *Renderer::create(counting, {.restore_state = restore});
         shoot(options);
         gl().DepthMask(GL_TRUE);
         queries = 0;
@@ -193,7 +194,7 @@ TEST_P(Guest, AHostThatTracksStatePaysForNoQuery) {
 }
 
 TEST_P(Guest, APreparedEffectCompilesNothingMore) {
-    ASSERT_OK(renderer->prepare(medley()));
+    must(renderer->prepare(medley()));
     EXPECT_EQ(renderer->statistics().shaders_compiled, 5);
     reference();
     EXPECT_EQ(renderer->statistics().shaders_compiled, 5);
@@ -203,7 +204,7 @@ TEST_P(Guest, APreparedEffectCompilesNothingMore) {
 TEST_P(Guest, InstancesShareTheirDraws) {
     const Effect effect = effect_of({square(1)});
     for (int i = 0; i < 2000; ++i) world->play(effect, {.transform = glm::vec3(i % 50, i / 50, 0) - 24.5f});
-    ASSERT_OK(world->step(0.01));
+    must(world->step(0.01));
     EXPECT_NEAR(shoot().sum().a, 2000, 1);
     EXPECT_EQ(renderer->statistics().draw_calls, 1);
 }
@@ -212,30 +213,25 @@ TEST_P(Guest, ExtractedDataDrawsTheSameAfterTheWorldMovesOn) {
     const Picture expected = reference();
     std::vector<std::byte> data(world->instance_data_size());
     std::vector<Batch> batches;
-    ASSERT_OK(world->extract(data, batches, pixel_view().extraction()));
+    must(world->extract(data, batches, pixel_view().extraction()));
     reset();
 
     const Screen screen(gl());
     screen.clear();
     EXPECT_FALSE(renderer->draw(std::span(data).first(16), batches, pixel_view()));
-    ASSERT_OK(renderer->draw(data, batches, pixel_view()));
+    must(renderer->draw(data, batches, pixel_view()));
     EXPECT_EQ(screen.read().difference(expected), 0);
-}
-
-/// Reports OpenGL 3.3, so that no newer function is loaded.
-const GLubyte* GLAD_API_PTR old_get_string(GLenum name) {
-    if (name == GL_VERSION) return reinterpret_cast<const GLubyte*>("3.3");
-    return reinterpret_cast<PFNGLGETSTRINGPROC>(HeadlessContext::loader().find("glGetString"))(name);
 }
 
 TEST_P(Guest, OpenGl33DrawsTheSame) {
     const Picture expected = reference();
     world.emplace();  // Such a host has only the CPU back end.
     start();
-    renderer = *Renderer::create([](const char* name) {
-        return std::strcmp(name, "glGetString") == 0 ? GlLoader::Function(old_get_string)
-                                                     : HeadlessContext::loader().find(name);
-    });
+    // No function of a later version is loaded.
+    const auto old = [](auto real, GLenum name) {
+        return name == GL_VERSION ? reinterpret_cast<const GLubyte*>("3.3") : real(name);
+    };
+    renderer = *Renderer::create(Driver().replace<PFNGLGETSTRINGPROC>("glGetString", old));
     EXPECT_LT(shoot().difference(expected), 0.01f);
 }
 

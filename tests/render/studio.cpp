@@ -6,8 +6,6 @@
 
 #include <glm/ext/matrix_clip_space.hpp>
 
-#include "support/must.hpp"
-
 namespace mote::test {
 namespace {
 
@@ -131,7 +129,6 @@ void Studio::TearDown() {
 void Studio::reset() {
     WorldOptions options;
     if (GetParam() == Simulation::gpu) options.backend = must(make_gpu_backend(HeadlessContext::loader()));
-    // must(make_gpu_backend(HeadlessContext::loader()));
     world = must(World::create(options));
 }
 

@@ -11,13 +11,7 @@
 
 #include "gl/fixture.hpp"
 #include "gl/objects.hpp"
-
-/// Stops the test at an error, and shows its message.
-#define ASSERT_OK(...)                                   \
-    do {                                                 \
-        const auto& outcome = (__VA_ARGS__);             \
-        ASSERT_TRUE(outcome) << outcome.error().message; \
-    } while (false)
+#include "support/must.hpp"
 
 namespace mote::test {
 

@@ -39,13 +39,13 @@ TEST_P(Textures, FlipbookFramesGoAcrossThenDownAndNeverBleed) {
     Emitter emitter = quartered(32);
     emitter.flipbook = {.columns = 2, .rows = 2, .fps = 1, .blend = false};
     play(emitter);
-    ASSERT_OK(world->step(0.5));
+    must(world->step(0.5));
     for (const glm::vec4 frame : {red, green, blue, white, red}) {
         EXPECT_THAT(shoot().sum(), is_near(frame * 1024.0f, 0.5f));
         DrawOptions distant = pixel_view();
         distant.view = glm::mat4(glm::mat3(1 / 64.0f));
         EXPECT_THAT(shoot(distant).sum(), is_near(frame / 4.0f));
-        ASSERT_OK(world->step(1));
+        must(world->step(1));
     }
 }
 
@@ -54,7 +54,7 @@ TEST_P(Textures, FlipbookFramesCrossFadeFromTheLastToTheFirst) {
     emitter.frame = 3;
     emitter.flipbook = {.columns = 2, .rows = 2, .fps = 1};
     play(emitter);
-    ASSERT_OK(world->step(0.25));
+    must(world->step(0.25));
     EXPECT_THAT(shoot().centre(), is_near({1, 0.75f, 0.75f, 1}));
 }
 
@@ -79,9 +79,9 @@ TEST_P(Textures, AHostsTextureIsReadAsItsFormatSays) {
         gl().BindTexture(GL_TEXTURE_2D, texture);
         gl().TexImage2D(GL_TEXTURE_2D, 0, format, 1, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, rows);
         gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-        ASSERT_OK(renderer->set_texture("atlas", {texture}));
+        must(renderer->set_texture("atlas", {texture}));
         EXPECT_THAT(shoot().at(32, 44), is_near({level, level, level, 1}));
-        ASSERT_OK(renderer->set_texture("atlas", {.texture = texture, .bottom_up = true}));
+        must(renderer->set_texture("atlas", {.texture = texture, .bottom_up = true}));
         EXPECT_THAT(shoot().at(32, 44), is_near(red));
     }
 }
@@ -98,7 +98,7 @@ TEST_P(Textures, AHostsTextureLeavesNoHaloAndKeepsItsFilter) {
         gl().BindTexture(GL_TEXTURE_2D, texture);
         gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
         gl().TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
-        ASSERT_OK(renderer->set_texture("atlas", {texture}));
+        must(renderer->set_texture("atlas", {texture}));
         EXPECT_THAT(shoot(pixel_view(), white, {GL_RGBA8}).pixels, testing::Each(white));
         EXPECT_NEAR(shoot().centre().a, alpha, 0.004f);
     }
@@ -114,6 +114,15 @@ TEST_P(Textures, AMissingHostTextureIsNamed) {
     const Result<> drawn = renderer->draw(*world, pixel_view());
     ASSERT_FALSE(drawn);
     EXPECT_THAT(drawn.error().message, testing::HasSubstr("\"atlas\""));
+}
+
+TEST_P(Textures, AHostsTextureOfAnotherKindIsRefused) {
+    const gl::Texture layers(gl());
+    gl().BindTexture(GL_TEXTURE_2D_ARRAY, layers);
+    const Result<> set = renderer->set_texture("atlas", {layers});
+    ASSERT_FALSE(set);
+    EXPECT_THAT(set.error().message, testing::HasSubstr("is not a GL_TEXTURE_2D"));
+    context->take_errors();  // OpenGL 3.3 can tell a texture's kind only by refusing to bind it.
 }
 
 TEST_P(Textures, AnImageLeavesTheGpuWithItsLastEffect) {

@@ -12,6 +12,8 @@ Result<std::unique_ptr<Context>> Context::load(const GlLoader& loader, Version r
 
     const std::string need =
         purpose + " needs OpenGL " + std::to_string(required.major) + "." + std::to_string(required.minor);
+    if (!gl->GetString)
+        return Error{need + ", but the loader does not find glGetString", Error::Kind::unsupported};
     if (version == 0) return Error{need + ", but no context is current", Error::Kind::unsupported};
     const std::string found = gl->text(GL_VERSION);
     if (version < GLAD_MAKE_VERSION(required.major, required.minor) || found.starts_with("OpenGL ES")) {

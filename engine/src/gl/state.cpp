@@ -1,5 +1,7 @@
 #include "gl/state.hpp"
 
+#include <cassert>
+
 namespace mote::gl {
 namespace {
 

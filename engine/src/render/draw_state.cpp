@@ -85,9 +85,14 @@ Encoding encoding_of_target(const gl::Context& gl) {
     return ask(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT ? Encoding::linear : Encoding::plain;
 }
 
-TextureUse inspect_texture(const gl::Context& gl, const HostTexture& texture) {
+Result<TextureUse> inspect_texture(const gl::Context& gl, const HostTexture& texture) {
+    const std::string number = std::to_string(texture.texture);
+    if (!gl.IsTexture(texture.texture)) return Error{"this context has no texture " + number};
     const SavedTexture saved(gl, sprite_unit, GL_TEXTURE_2D);
     bind_texture(gl, sprite_unit, GL_TEXTURE_2D, texture.texture, 0);
+    if (gl.integer(GL_TEXTURE_BINDING_2D) != static_cast<GLint>(texture.texture)) {
+        return Error{"texture " + number + " is not a GL_TEXTURE_2D"};
+    }
     const auto filter = [&](GLenum name) {
         GLint value = 0;
         gl.GetTexParameteriv(GL_TEXTURE_2D, name, &value);
@@ -163,6 +168,17 @@ DefaultUnpacking::~DefaultUnpacking() {
         gl_.PixelStorei(default_unpacking[i].first, settings_[i]);
 }
 
+MaskedDrawBuffers::MaskedDrawBuffers(const gl::Context& gl) : Saved(gl) {
+    for (GLuint index = 0; index < masks_.size(); ++index) {
+        gl.GetBooleani_v(GL_COLOR_WRITEMASK, index, masks_[index].data());
+        gl.ColorMaski(index, GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    }
+}
+
+MaskedDrawBuffers::~MaskedDrawBuffers() {
+    for (GLuint index = 0; const auto& [r, g, b, a] : masks_) gl_.ColorMaski(index++, r, g, b, a);
+}
+
 SavedDrawState::SavedDrawState(const gl::Context& gl)
     : Saved(gl),
       program_(gl),
@@ -171,6 +187,7 @@ SavedDrawState::SavedDrawState(const gl::Context& gl)
       sprite_(gl, sprite_unit, GL_TEXTURE_2D),
       depth_(gl, depth_unit, GL_TEXTURE_2D),
       depth_samples_(gl, depth_samples_unit, GL_TEXTURE_2D_MULTISAMPLE),
+      draw_buffers_(gl),
       vertex_array_(gl.integer(GL_VERTEX_ARRAY_BINDING)),
       depth_function_(gl.integer(GL_DEPTH_FUNC)),
       depth_mask_(gl.integer(GL_DEPTH_WRITEMASK)),
@@ -178,7 +195,6 @@ SavedDrawState::SavedDrawState(const gl::Context& gl)
       front_face_(gl.integer(GL_FRONT_FACE)),
       blend_(gl.IsEnabledi(GL_BLEND, 0)) {
     std::ranges::transform(blending_names, blending_.begin(), [&](GLenum name) { return gl.integer(name); });
-    gl.GetBooleani_v(GL_COLOR_WRITEMASK, 0, color_mask_.data());
     gl.GetIntegerv(GL_POLYGON_MODE, polygon_modes_.data());
     for_each_capability([&](std::size_t index, GLenum name) { enabled_[index] = gl.IsEnabled(name); });
 }
@@ -189,7 +205,6 @@ SavedDrawState::~SavedDrawState() {
     const auto [front, back] = polygon_modes_;
     gl_.PolygonMode(GL_FRONT_AND_BACK, front);
     if (back != 0 && back != front) gl_.PolygonMode(GL_BACK, back);
-    gl_.ColorMaski(0, color_mask_[0], color_mask_[1], color_mask_[2], color_mask_[3]);
     apply_blending(gl_, blending_);
     (blend_ ? gl_.Enablei : gl_.Disablei)(GL_BLEND, 0);
     gl_.FrontFace(front_face_);

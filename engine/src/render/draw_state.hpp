@@ -31,7 +31,7 @@ struct TextureUse {
     bool opaque = true;
 };
 
-TextureUse inspect_texture(const gl::Context& gl, const HostTexture& texture);
+Result<TextureUse> inspect_texture(const gl::Context& gl, const HostTexture& texture);
 
 /// Sets all that stays the same from batch to batch.
 void begin_drawing(const gl::Context& gl, const DrawOptions& options, Encoding target, bool mirrored);
@@ -65,6 +65,17 @@ private:
     std::array<GLint, 5> settings_{};
 };
 
+/// While it lives, nothing is written to a draw buffer whose colour mask is not set again. OpenGL lets a draw
+/// leave anything in those that its shader has no output for.
+class MaskedDrawBuffers : gl::Saved {
+public:
+    explicit MaskedDrawBuffers(const gl::Context& gl);
+    ~MaskedDrawBuffers();
+
+private:
+    std::array<std::array<GLboolean, 4>, 8> masks_{};  ///< Every driver has eight.
+};
+
 /// Source and destination factors for colour, the same for alpha, and the equations for both.
 using Blending = std::array<GLenum, 6>;
 
@@ -81,6 +92,7 @@ private:
     SavedTexture sprite_;
     SavedTexture depth_;
     SavedTexture depth_samples_;
+    MaskedDrawBuffers draw_buffers_;
     GLuint vertex_array_;
     GLenum depth_function_;
     GLboolean depth_mask_;
@@ -88,7 +100,6 @@ private:
     GLenum front_face_;
     GLboolean blend_;
     Blending blending_{};
-    std::array<GLboolean, 4> color_mask_{};
     std::array<GLint, 2> polygon_modes_{};
     std::bitset<32> enabled_;
 };

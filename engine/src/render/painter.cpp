@@ -92,12 +92,15 @@ Result<> Painter::prepare(const EffectSpec& effect) {
     return {};
 }
 
-void Painter::set_texture(std::string_view name, const HostTexture& texture) {
-    if (texture.texture) {
-        host_textures_.insert_or_assign(std::string(name), inspect_texture(gl_, texture));
-    } else {
+Result<> Painter::set_texture(std::string_view name, const HostTexture& texture) {
+    if (texture.texture == 0) {
         host_textures_.erase(std::string(name));
+        return {};
     }
+    const auto use = inspect_texture(gl_, texture);
+    if (!use) return use.error();
+    host_textures_.insert_or_assign(std::string(name), *use);
+    return {};
 }
 
 Result<Painter::Material> Painter::load(const Emitter& emitter, Batch::Kind kind) {

@@ -29,7 +29,7 @@ public:
     /// See Assets::sweep.
     void sweep() { assets_.sweep(); }
     Result<> prepare(const EffectSpec& effect);
-    void set_texture(std::string_view name, const HostTexture& texture);
+    Result<> set_texture(std::string_view name, const HostTexture& texture);
 
     void begin(const Pass& pass);
     /// The batch's streams are in `buffer`, and so is the indirect `command` if there is one.

@@ -197,13 +197,7 @@ Result<> Renderer::draw(std::span<const std::byte> data, std::span<const Batch> 
 }
 
 Result<> Renderer::set_texture(std::string_view name, const HostTexture& texture) {
-    return state_->call([&]() -> Result<> {
-        if (texture.texture != 0 && !state_->gl->IsTexture(texture.texture)) {
-            return Error{"this context has no texture " + std::to_string(texture.texture)};
-        }
-        state_->painter.set_texture(name, texture);
-        return {};
-    });
+    return state_->call([&] { return state_->painter.set_texture(name, texture); });
 }
 
 const DrawStatistics& Renderer::statistics() const {
