@@ -2,6 +2,7 @@
 
 #include <mote/gpu.hpp>
 
+#include "gl/driver.hpp"
 #include "gl/fixture.hpp"
 #include "gl/objects.hpp"
 #include "simulation/fixture.hpp"
@@ -20,6 +21,27 @@ protected:
             {.budget = budget, .backend = must(make_gpu_backend(HeadlessContext::loader(), options))}));
     }
 
+    static World world_on(const Driver& driver, const GpuOptions& options = {}) {
+        return must(World::create({.backend = must(make_gpu_backend(driver, options))}));
+    }
+
+    /// While `behind` holds, its fences are unsignalled to all but those who wait.
+    World late_world() {
+        const auto wait = [this](auto real, GLsync fence, GLbitfield flags, GLuint64 nanoseconds) {
+            return behind && nanoseconds == 0 ? GL_TIMEOUT_EXPIRED : real(fence, flags, nanoseconds);
+        };
+        return world_on(Driver().replace<PFNGLCLIENTWAITSYNCPROC>("glClientWaitSync", wait));
+    }
+
+    /// While `full` holds, a buffer that is given storage gets none.
+    World cramped_world() {
+        const auto allocate = [this](auto real, GLenum target, GLsizeiptr size, const void* data,
+                                     GLenum usage) {
+            real(target, full && usage != GL_STREAM_READ ? 0 : size, data, usage);
+        };
+        return world_on(Driver().replace<PFNGLBUFFERDATAPROC>("glBufferData", allocate));
+    }
+
     static void frames(World& world, int count) {
         std::vector<GpuBatch> batches;
         for (int frame = 0; frame < count; ++frame) {
@@ -27,25 +49,10 @@ protected:
             must(extract_on_gpu(world, batches, {Camera{}}));
         }
     }
+
+    bool behind = false;
+    bool full = false;
 };
-
-/// A GPU that is behind: while this holds, its fences are unsignalled to all but those who wait.
-bool behind = false;
-
-GLenum GLAD_API_PTR wait_for_fence(GLsync fence, GLbitfield flags, GLuint64 nanoseconds) {
-    if (behind && nanoseconds == 0) return GL_TIMEOUT_EXPIRED;
-    return reinterpret_cast<PFNGLCLIENTWAITSYNCPROC>(HeadlessContext::loader().find("glClientWaitSync"))(
-        fence, flags, nanoseconds);
-}
-
-World late_world() {
-    behind = false;
-    return must(World::create({.backend = must(make_gpu_backend([](const char* name) {
-                                   return std::string_view(name) == "glClientWaitSync"
-                                              ? reinterpret_cast<GlLoader::Function>(wait_for_fence)
-                                              : HeadlessContext::loader().find(name);
-                               }))}));
-}
 
 Effect shells(const std::string& values = "rate = 50\nlifetime = [0.1, 0.5]\ngravity = [0, -1, 0]") {
     return effect(values + R"(
@@ -154,6 +161,7 @@ TEST_F(GpuBackend, ALargeBoundOnOneQueueLeavesRoomInTheOthers) {
     World small = world({.storage_block_size = 1U << 20U});
     const Instance instance = small.play(shells(R"(
         bursts = [{ count = 100000 }]
+        collider = [{ type = "plane", point = [0, -9, 0] }]
         on_collision = [{ emit = "dust" }]
         [[emitter]]
         name = "dust"
@@ -245,6 +253,96 @@ TEST_F(GpuBackend, TablesPastTheDriversLimitAreAClearError) {
     const Result<> stepped = small.step(0.1);
     EXPECT_EQ(stepped.error().kind, Error::Kind::out_of_memory);
     EXPECT_THAT(stepped.error().message, HasSubstr("this driver allows 1048576"));
+}
+
+TEST_F(GpuBackend, AWorldCanBeDrawnAndReadAfterAStepThatFoundNoRoom) {
+    const Effect spark = effect("bursts = [{ count = 1 }]");
+    for (const int before : {0, 1}) {
+        World small = world({.storage_block_size = 1U << 20U});
+        if (before != 0) small.play(spark);
+        must(small.step(0.1));
+        for (int instance = 0; instance < 10'000; ++instance) small.play(spark);
+        EXPECT_FALSE(small.step(0.1));
+
+        std::vector<GpuBatch> batches;
+        must(extract_on_gpu(small, batches));
+        must(small.shift_origin({1, 0, 0}));
+        must(small.synchronize());
+        EXPECT_EQ(batches.size(), before);
+        EXPECT_EQ(small.status().live, before);
+    }
+}
+
+TEST_F(GpuBackend, AKillOutlastsAStepThatFoundNoRoom) {
+    World cramped = cramped_world();
+    const Effect lasting = effect("bursts = [{ count = 10 }]\nlifetime = 9");
+    cramped.play(lasting);
+    const Instance second = cramped.play(lasting);
+    frames(cramped, 1);
+    must(cramped.kill(second));
+    full = true;
+    EXPECT_EQ(cramped.step(0.1).error().kind, Error::Kind::out_of_memory);
+    full = false;
+    frames(cramped, 1);
+    must(cramped.synchronize());
+    EXPECT_EQ(cramped.status().live, 10);
+}
+
+TEST_F(GpuBackend, AStorageBlockMayHaveAnySize) {
+    World odd = world({.storage_block_size = (1U << 20U) + 1025});
+    const Instance instance = odd.play(effect("bursts = [{ count = 300000 }]"));
+    must(odd.step(0.1));
+    EXPECT_EQ(status(odd, instance).live, 262'400);  // A word each.
+}
+
+// llvmpipe runs one command at a time and takes nearly any offset, so these rules are checked on the calls.
+TEST_F(GpuBackend, KeepsTheRulesOfBarriersAndAlignment) {
+    GLbitfield unseen = 0;  // The kinds of access that may miss the last dispatch's writes.
+    bool in_use = false;    // Another command has used the buffers since the last storage barrier.
+    const auto use = [&](GLbitfield access) {
+        EXPECT_EQ(unseen & access, 0);
+        in_use = true;
+    };
+    const auto update = [&] { use(GL_BUFFER_UPDATE_BARRIER_BIT); };
+    const auto dispatch = [&] {
+        EXPECT_FALSE(in_use);
+        use(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
+        unseen = GL_ALL_BARRIER_BITS;
+    };
+    const auto barrier = [&](auto real, GLbitfield bits) {
+        unseen &= ~bits;
+        in_use &= (bits & GL_SHADER_STORAGE_BARRIER_BIT) == 0;
+        real(bits);
+    };
+    const auto bind = [](auto real, GLenum target, GLuint index, GLuint buffer, GLintptr offset,
+                         GLsizeiptr size) {
+        EXPECT_EQ(offset % 256, 0);
+        EXPECT_LE(size, 1 << 20);
+        EXPECT_LT(index, 8);
+        real(target, index, buffer, offset, size);
+    };
+    Driver strict;
+    strict.watch<PFNGLCOPYBUFFERSUBDATAPROC>("glCopyBufferSubData", update)
+        .watch<PFNGLCLEARBUFFERSUBDATAPROC>("glClearBufferSubData", update)
+        .watch<PFNGLGETBUFFERSUBDATAPROC>("glGetBufferSubData",
+                                          [&] { EXPECT_EQ(unseen & GL_BUFFER_UPDATE_BARRIER_BIT, 0); })
+        .watch<PFNGLDISPATCHCOMPUTEPROC>("glDispatchCompute", dispatch)
+        .watch<PFNGLDISPATCHCOMPUTEINDIRECTPROC>("glDispatchComputeIndirect", dispatch)
+        .replace<PFNGLMEMORYBARRIERPROC>("glMemoryBarrier", barrier)
+        .replace<PFNGLBINDBUFFERRANGEPROC>("glBindBufferRange", bind);
+
+    World watched = world_on(strict, {.storage_block_size = 1U << 20U});
+    const Instance instance = watched.play(shells("rate = 50000\nlifetime = 0.1\nreport_deaths = true"));
+    std::vector<GpuBatch> batches;
+    for (int frame = 0; frame < 3; ++frame) {
+        watched.bounds(instance);
+        must(watched.step(0.1));
+        for (const ExtractOptions& view : {ExtractOptions{Camera{}}, ExtractOptions{}}) {
+            must(extract_on_gpu(watched, batches, view));
+            use(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);  // The host draws.
+        }
+    }
+    EXPECT_GT(must(watched.particles(instance)).size(), 30'000);
 }
 
 TEST_F(GpuBackend, LeavesTheHostsBindingsAsTheyWere) {

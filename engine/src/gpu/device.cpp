@@ -10,9 +10,10 @@ Device::Device(std::unique_ptr<gl::Context> gl, const GpuOptions& options)
     : gl_(std::move(gl)), restores_state_(options.restore_state), staging_(*gl_) {
     GLint64 block_size = 0;
     gl_->GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_size);
-    // Shaders count bytes in 31 bits.
-    block_size_ =
+    // Shaders count bytes in 31 bits, and buffers are cleared in whole words.
+    const std::size_t bytes =
         std::min({static_cast<std::size_t>(block_size), options.storage_block_size, std::size_t{1} << 30U});
+    block_size_ = bytes_in(bytes / sizeof(std::uint32_t));
     GLint groups = 0;
     gl_->GetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 0, &groups);
     // No more than keeps the start of the last window within 32 bits.
@@ -66,6 +67,7 @@ void Device::clear(const Storage& storage, std::size_t offset, std::size_t bytes
     gl_->BindBuffer(GL_COPY_WRITE_BUFFER, storage.buffer);
     gl_->ClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, static_cast<GLintptr>(offset),
                             static_cast<GLsizeiptr>(bytes), GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+    in_use_ = true;
 }
 
 void Device::copy(GLuint from, std::size_t from_offset, GLuint to, std::size_t to_offset, std::size_t bytes) {
@@ -74,6 +76,7 @@ void Device::copy(GLuint from, std::size_t from_offset, GLuint to, std::size_t t
     gl_->BindBuffer(GL_COPY_WRITE_BUFFER, to);
     gl_->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(from_offset),
                            static_cast<GLintptr>(to_offset), static_cast<GLsizeiptr>(bytes));
+    in_use_ = true;
 }
 
 Result<GLuint> Device::stage(Words words) {
@@ -96,7 +99,9 @@ void Device::bind(GLuint binding, const Storage& storage, std::size_t offset, st
                          static_cast<GLsizeiptr>(std::min({storage.bytes - offset, most, block_size_})));
 }
 
-void Device::use(GLuint program, Words arguments) {
+void Device::begin_dispatch(GLuint program, Words arguments) {
+    // OpenGL lets a shader overwrite what earlier commands have yet to read.
+    if (std::exchange(in_use_, false)) gl_->MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
     gl_->UseProgram(program);
     gl_->Uniform1uiv(0, static_cast<GLsizei>(arguments.size()), arguments.data());
 }
@@ -107,14 +112,14 @@ void Device::finish_dispatch() {
 }
 
 void Device::dispatch(GLuint program, Words arguments, const Storage& commands, std::size_t offset) {
-    use(program, arguments);
+    begin_dispatch(program, arguments);
     gl_->BindBuffer(GL_DISPATCH_INDIRECT_BUFFER, commands.buffer);
     gl_->DispatchComputeIndirect(static_cast<GLintptr>(offset));
     finish_dispatch();
 }
 
 void Device::dispatch(GLuint program, Words arguments, std::uint32_t groups) {
-    use(program, arguments);
+    begin_dispatch(program, arguments);
     gl_->DispatchCompute(groups, 1, 1);
     finish_dispatch();
 }

@@ -40,6 +40,7 @@ public:
         if (gl_->abandoned()) return Error{"the OpenGL context was lost", Error::Kind::unsupported};
         std::optional<gl::SavedComputeState> saved;
         if (restores_state_) saved.emplace(*gl_);
+        in_use_ = true;  // By the host's draws.
         return work();
     }
 
@@ -64,7 +65,7 @@ public:
     void bind(GLuint binding, const Storage& storage, std::size_t offset = 0,
               std::size_t most = ~std::size_t{0});
 
-    // Each dispatch is followed by a barrier, so whatever comes next sees its writes.
+    // Each dispatch waits for all that came before it, and whatever comes next sees its writes.
     void dispatch(GLuint program, Words arguments, std::uint32_t groups);
     /// Takes its size from a DispatchCommand in `commands`.
     void dispatch(GLuint program, Words arguments, const Storage& commands, std::size_t offset);
@@ -77,7 +78,7 @@ public:
     GpuCounters counters;
 
 private:
-    void use(GLuint program, Words arguments);
+    void begin_dispatch(GLuint program, Words arguments);
     void finish_dispatch();
 
     std::unique_ptr<gl::Context> gl_;
@@ -88,6 +89,7 @@ private:
     std::array<GLuint, static_cast<std::size_t>(Utility::count)> utilities_{};
     gl::Buffer staging_;
     std::uint32_t stamps_ = 0;
+    bool in_use_ = false;  ///< Since the last barrier, a copy, a clear or a draw may have used the buffers.
 };
 
 /// Work groups that a utility's loop is spread over: enough to fill any GPU.

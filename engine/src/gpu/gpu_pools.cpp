@@ -61,7 +61,7 @@ void GpuPools::replan() {
 Result<> GpuPools::bind() {
     if (ledger_.bytes == 0) return {};
     if (inputs_stale_) {
-        if (auto uploaded = inputs_.upload({}, entries_, nullptr); !uploaded) return uploaded;
+        if (auto uploaded = inputs_.upload({}, rows_, entries_, nullptr); !uploaded) return uploaded;
         inputs_stale_ = false;
     }
     device_.bind(1, inputs_.storage());
@@ -126,16 +126,15 @@ std::optional<Extent> GpuPools::extent(std::uint32_t row, std::uint64_t since) {
 }
 
 Result<> GpuPools::request_census(bool with_reports) {
-    const std::uint32_t rows = orders_.rows_in_use;
     if (measures_) {
-        if (auto made = device_.reserve_words(extents_, std::size_t{rows} * words_in<Extent>); !made)
+        if (auto made = device_.reserve_words(extents_, std::size_t{rows_} * words_in<Extent>); !made)
             return made;
         device_.clear(extents_, 0, extents_.bytes);
         device_.bind(4, extents_);
         if (auto measured = run_on_all(Kernel::measure); !measured) return measured;
     }
     const Entry& reports = entries_.back();
-    Result<> requested = readback_.request({ledger_, rows, measures_ ? &extents_ : nullptr, shop_.queues,
+    Result<> requested = readback_.request({ledger_, rows_, measures_ ? &extents_ : nullptr, shop_.queues,
                                             reports.queue, with_reports ? reports.room : 0});
     if (requested) requested_step_ = orders_.step;
     return requested;

@@ -57,6 +57,7 @@ private:
         std::uint32_t most_slots;
         Storage storage;
         std::uint32_t bound = 0;
+        std::uint32_t next_bound = 0;  ///< Takes effect once the step has all its buffers.
         std::array<GLuint, static_cast<std::size_t>(Kernel::count)> programs{};
 
         std::size_t bytes_for(std::size_t slots) const { return bytes_in(slots * columns); }
@@ -80,14 +81,15 @@ private:
     std::vector<Pool> pools_;
     std::vector<Entry> entries_;
     Inputs inputs_;
+    std::uint32_t rows_ = 0;     ///< In use at the last step that reached the GPU.
     bool inputs_stale_ = false;  ///< The plan or the rows have changed since the last step.
     Storage ledger_;
     Storage extents_;
     Forecast forecast_;
     Readback readback_;
     bool measures_ = false;  ///< The host has asked for bounds.
-    std::uint64_t requested_step_ =
-        0;  ///< Of the last census that was asked for with all that the host wants.
+    /// Of the last census that was asked for with all that the host wants.
+    std::uint64_t requested_step_ = 0;
 };
 
 }  // namespace mote::gpu

@@ -80,7 +80,7 @@ Result<> GpuPools::make_room(const Environment& environment) {
                 !made)
                 return made;
         }
-        pool.bound = bound;
+        pool.next_bound = bound;
         slots = std::max<std::size_t>(slots, bound);
         spawns = std::max(spawns, orders_.spawns[emitter].size() + entries_[emitter].room);
     }
@@ -103,12 +103,15 @@ Result<> GpuPools::step(const Environment& environment, bool crowded) {
         if (crowded || orders_.plan.emitters[emitter].capacity != ~0U)
             sort_for_admission(orders_.spawns[emitter]);
     }
+    // After a step that failed, rows that have since gone out of use may still have particles to clear.
+    const std::uint32_t rows = std::max(rows_, orders_.rows_in_use);
     Result<> done = make_room(environment);
-    if (done) done = inputs_.upload(environment, entries_, &shop_.queues);
+    if (done) done = inputs_.upload(environment, rows, entries_, &shop_.queues);
     if (done)
-        done = device_.reserve_words(ledger_, ledger_words(pools_.size(), orders_.rows.size()),
-                                     Contents::kept_and_zeroed);
+        done = device_.reserve_words(ledger_, ledger_words(pools_.size(), rows), Contents::kept_and_zeroed);
     if (!done) return done;
+    for (Pool& pool : pools_) pool.bound = pool.next_bound;
+    rows_ = orders_.rows_in_use;
     inputs_stale_ = false;
     done = bind();
 

@@ -4,7 +4,8 @@
 
 namespace mote::gpu {
 
-Result<> Inputs::upload(const Environment& environment, std::span<Entry> entries, const Storage* queues) {
+Result<> Inputs::upload(const Environment& environment, std::uint32_t rows, std::span<Entry> entries,
+                        const Storage* queues) {
     const std::vector<kernels::EmitterPlan>& plans = orders_.plan.emitters;
     const std::size_t front = words_in<Directory> + entries.size() * words_in<Entry>;
     words_.resize(front);
@@ -22,10 +23,10 @@ Result<> Inputs::upload(const Environment& environment, std::span<Entry> entries
         return static_cast<std::uint32_t>(staged.add(records) - step_start + planned);
     };
     const Directory directory{environment.conditions, add(environment.forces), add(environment.colliders),
-                              add(std::span(orders_.rows).first(orders_.rows_in_use)),
+                              add(std::span(orders_.rows).first(rows)),
                               static_cast<std::uint32_t>(plans.size())};
     for (std::size_t emitter = 0; emitter < plans.size(); ++emitter) {
-        entries[emitter].styles = add(std::span(orders_.styles[emitter]).first(orders_.rows_in_use));
+        entries[emitter].styles = add(std::span(orders_.styles[emitter]).first(rows));
     }
     std::memcpy(words_.data(), &directory, sizeof directory);
     std::memcpy(words_.data() + words_in<Directory>, entries.data(), entries.size_bytes());

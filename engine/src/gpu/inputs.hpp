@@ -14,9 +14,10 @@ public:
     const Storage& storage() const { return storage_; }
     void replan() { planned_ = 0; }
 
-    /// Uploads the orders. `entries` have their queues; the rest of each is filled in here. The host's spawns
-    /// go into `queues`, when it is given.
-    Result<> upload(const Environment& environment, std::span<Entry> entries, const Storage* queues);
+    /// Uploads the orders, with so many of their rows. `entries` have their queues; the rest of each is
+    /// filled in here. The host's spawns go into `queues`, when it is given.
+    Result<> upload(const Environment& environment, std::uint32_t rows, std::span<Entry> entries,
+                    const Storage* queues);
 
 private:
     Device& device_;
