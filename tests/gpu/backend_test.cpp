@@ -157,6 +157,55 @@ TEST_F(GpuBackend, ChildrenTooYoungToDieTakeNoRoomForTheirOwn) {
     EXPECT_LT(nested.status().slots, 12'000);
 }
 
+TEST_F(GpuBackend, ChildrenTakeRoomForTheFiringsThatCanHappen) {
+    const auto slots = [](const std::string& link) {
+        World parents = world();
+        parents.play(
+            effect("bursts = [{ count = 10000 }]\nspeed = 0\n" + link + "\n[[emitter]]\nname = 'child'"));
+        must(parents.step(0.01));
+        return parents.status().slots - 10'240;
+    };
+    const std::string impact = "on_collision = [{ emit = 'child', count = 10 }]\n";
+    const std::string floor = "collider = [{ type = 'plane', point = [0, -1, 0], kill = ";
+    EXPECT_EQ(slots(impact), 0);
+    EXPECT_NEAR(slots(impact + floor + "true }]"), 100'000, 256);
+    EXPECT_NEAR(slots(impact + floor + "false }]"), 400'000, 256);
+    EXPECT_LT(slots("on_birth = [{ emit = 'child', count = 10, probability = 0.1 }]"), 16'000);
+}
+
+TEST_F(GpuBackend, InstancesThatShareALuckySeedLoseNoChild) {
+    const Effect rare = effect(R"(
+        bursts = [{ count = 1 }]
+        on_birth = [{ emit = "child", probability = 0.1 }]
+        [[emitter]]
+        name = "child")");
+    const auto live = [&](World played, std::uint64_t seed, int instances) {
+        for (int instance = 0; instance < instances; ++instance) played.play(rare, {.seed = Seed(seed)});
+        must(played.step(0.01));
+        must(played.synchronize());
+        return played.status().live;
+    };
+    std::uint64_t lucky = 0;
+    while (live(World(), lucky, 1) != 2) ++lucky;
+    EXPECT_EQ(live(world(), lucky, 3000), 6000);
+}
+
+TEST_F(GpuBackend, AHostsColliderMakesRoomForImpacts) {
+    World among = world();
+    const Instance instance = among.play(effect(R"(
+        bursts = [{ count = 1000 }]
+        lifetime = 9
+        gravity = [0, -10, 0]
+        collider = [{ type = "plane", point = [0, -100, 0], kill = true }]
+        on_collision = [{ emit = "child", times = 2 }]
+        [[emitter]]
+        name = "child"
+        lifetime = 9)"));
+    must(among.add_collider({.point = {0, -1, 0}, .restitution = 0.5f}));
+    must(among.step(2));
+    EXPECT_EQ(status(among, instance).live, 3000);
+}
+
 TEST_F(GpuBackend, ALargeBoundOnOneQueueLeavesRoomInTheOthers) {
     World small = world({.storage_block_size = 1U << 20U});
     const Instance instance = small.play(shells(R"(

@@ -2,10 +2,33 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <numbers>
 
 namespace mote::gpu {
 
 using kernels::Trigger;
+
+namespace {
+
+/// The most impacts that one particle can have in its life.
+double most_impacts(const kernels::EmitterPlan& plan, bool host_colliders) {
+    const auto colliders = std::span(plan.values.colliders).first(plan.colliders);
+    if (host_colliders || !std::ranges::all_of(colliders, &kernels::ColliderData::kill)) {
+        return std::numeric_limits<double>::infinity();
+    }
+    return colliders.empty() ? 0 : 1;
+}
+
+/// By Bernstein's inequality, more tosses than this succeed less than once in 2^64 times. Instances with one
+/// seed toss alike, so a result may stand for up to `copies` of them.
+double most_successes(double tosses, float probability, double copies) {
+    const double mean = tosses * (probability + 0x1p-24);  // A toss has 24 bits.
+    const double margin = 64 * std::numbers::ln2 * copies;
+    return std::min(tosses, std::ceil(mean + std::sqrt(2 * margin * mean) + margin * 2 / 3));
+}
+
+}  // namespace
 
 Forecast::Forecast(std::size_t emitters)
     : now_{.births = std::vector<std::uint64_t>(emitters)},
@@ -47,30 +70,36 @@ void Forecast::foresee(const Orders& orders, const Environment& environment) {
     reports_ = 0;
     const auto steps = static_cast<double>(now_.step - known_.step);
     const auto elapsed = static_cast<double>(now_.ticks - known_.ticks);
+    const bool host_colliders = now_.hazards != known_.hazards;
+    // For one step, a row that restarts has both its old particles and its new ones.
+    const double copies = 2.0 * static_cast<double>(orders.rows.size());
     for (const std::uint32_t emitter : orders.plan.order) {
         const kernels::EmitterPlan& plan = orders.plan.emitters[emitter];
         const double all = bounds_[emitter].slots;
         const double young = all - live_[emitter];
-        const bool young_can_die = elapsed >= plan.shortest_life || now_.hazards != known_.hazards;
+        const bool young_can_die = elapsed >= plan.shortest_life || host_colliders;
         const double deaths = young_can_die ? all : live_[emitter];
+        const double impacts = most_impacts(plan, host_colliders);
         for (std::size_t index = 0; index < plan.links.size(); ++index) {
             const kernels::LinkValues& link = plan.values.links[index];
             double firings = deaths;
             if (plan.links[index].trigger == Trigger::birth) firings = young;
-            if (plan.links[index].trigger == Trigger::collision) firings = all * link.times;
+            if (plan.links[index].trigger == Trigger::collision)
+                firings = all * std::min<double>(link.times, impacts);
             if (plan.links[index].trigger == Trigger::path) {
                 const double interval = static_cast<double>(join(link.age.step)) * 0x1p-32;
                 // In each step, only the firings within the child's horizon are raised.
                 const double ticks = std::min(elapsed, steps * (link.horizon + interval));
                 firings = all * (std::floor((ticks + 1) / interval) + 1);
             }
+            firings = most_successes(firings, link.probability, copies);
             Bound& child = bounds_[plan.links[index].child];
             child = {child.slots + firings * link.count, child.events + firings};
         }
         if (plan.report_deaths) reports_ += deaths;
         if (plan.report_collisions) {
             const std::int32_t substeps = ticks_in_step / plan.values.longest_substep + 1;
-            reports_ += all * substeps * kernels::sweeps_per_substep;
+            reports_ += all * std::min<double>(substeps * kernels::sweeps_per_substep, impacts);
         }
     }
 }
