@@ -1,4 +1,5 @@
 #include <array>
+#include <vector>
 
 #include "c/calls.hpp"
 #include "gl/fixture.hpp"
@@ -61,6 +62,10 @@ protected:
     Pixel centre_of(const Owned<mote_world>& world, const mote_draw_options* options = nullptr) {
         gl().Clear(GL_COLOR_BUFFER_BIT);
         EXPECT_OK(mote_draw(renderer, world.get(), options, nullptr));
+        return centre();
+    }
+
+    Pixel centre() {
         Pixel pixel{};
         gl().ReadPixels(8, 8, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel.data());
         return pixel;
@@ -91,6 +96,37 @@ TEST_F(CDrawing, FollowsItsOptions) {
     EXPECT_EQ(centre_of(world, &options), Pixel{});
     options.target = 3;
     EXPECT_EQ(mote_draw(renderer, world.get(), &options, nullptr), MOTE_INVALID);
+}
+
+TEST_F(CDrawing, DrawsExtractedDataAfterTheWorldMovesOn) {
+    const auto world = playing(grey_square);
+    size_t size = 0;
+    ASSERT_OK(mote_instance_data_size(world.get(), ~0U, &size, nullptr));
+    std::vector<char> memory(size);
+    const mote_batch* batches = nullptr;
+    size_t count = 0;
+    ASSERT_OK(mote_extract(world.get(), nullptr, memory.data(), size, &batches, &count, nullptr));
+    for (int step = 0; step < 2; ++step) ASSERT_OK(mote_step(world.get(), 5, nullptr));
+    EXPECT_EQ(centre_of(world), Pixel{});
+
+    EXPECT_EQ(mote_draw_extracted(renderer, world.get(), memory.data(), 16, nullptr, nullptr), MOTE_INVALID);
+    ASSERT_OK(mote_draw_extracted(renderer, world.get(), memory.data(), size, nullptr, nullptr));
+    EXPECT_NEAR(centre()[0], 128, 1);
+}
+
+TEST_F(CDrawing, CountsTheWorkOfAGpuWorld) {
+    const auto world = playing(grey_square, true);
+    ASSERT_OK(mote_synchronize(world.get(), nullptr));
+    mote_gpu_counters counters{};
+    ASSERT_OK(mote_get_gpu_counters(world.get(), &counters, nullptr));
+    EXPECT_EQ(counters.waits, 1U);
+    EXPECT_GT(counters.shaders_compiled, 0U);
+
+    const mote_gpu_counters before = counters;
+    ASSERT_OK(mote_step(world.get(), 0.1, nullptr));
+    ASSERT_OK(mote_get_gpu_counters(world.get(), &counters, nullptr));
+    EXPECT_EQ(counters.dispatches, 2 * before.dispatches);
+    EXPECT_EQ(counters.shaders_compiled, before.shaders_compiled);
 }
 
 TEST_F(CDrawing, TakesTheHostsTexture) {
@@ -138,6 +174,7 @@ TEST_F(CDrawing, RefusesNulls) {
     mote_world* world = owner.get();
     mote_host_texture texture{};
     mote_draw_statistics statistics{};
+    mote_gpu_counters counters{};
     const mote_gpu_batch* batches = nullptr;
     size_t count = 0;
     EXPECT_REFUSES_NULLS(mote_renderer_create, load, nullptr, &renderer);
@@ -145,6 +182,8 @@ TEST_F(CDrawing, RefusesNulls) {
     EXPECT_REFUSES_NULLS(mote_renderer_prepare, renderer, parse(grey_square).get());
     EXPECT_REFUSES_NULLS(mote_renderer_set_texture, renderer, "leaf", &texture);
     EXPECT_REFUSES_NULLS(mote_draw, renderer, world, nullptr);
+    EXPECT_REFUSES_NULLS(mote_draw_extracted, renderer, world, &count, sizeof count, nullptr);
+    EXPECT_REFUSES_NULLS(mote_get_gpu_counters, world, &counters);
     EXPECT_REFUSES_NULLS(mote_get_draw_statistics, renderer, &statistics);
     EXPECT_REFUSES_NULLS(mote_world_create_on_gpu, load, nullptr, nullptr, &world);
     EXPECT_REFUSES_NULLS(mote_world_abandon_gpu, world);

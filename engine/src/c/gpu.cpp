@@ -24,6 +24,13 @@ mote_result mote_world_abandon_gpu(mote_world* world, mote_error* error) {
     return call(error, {{world, "world"}}, [&] { abandon_gpu(world->world); });
 }
 
+mote_result mote_get_gpu_counters(const mote_world* world, mote_gpu_counters* counters, mote_error* error) {
+    return call(error, {{world, "world"}, {counters, "counters"}}, [&] {
+        const GpuCounters c = gpu_counters(world->world);
+        *counters = {c.dispatches, c.shaders_compiled, c.waits};
+    });
+}
+
 mote_result mote_extract_on_gpu(mote_world* world, const mote_extract_options* options,
                                 const mote_gpu_batch** batches, size_t* count, mote_error* error) {
     return call(error, {{world, "world"}, {batches, "batches"}, {count, "count"}}, [&] {

@@ -79,14 +79,13 @@ mote_result mote_instance_data_size(const mote_world* world, uint32_t layers, si
 
 mote_result mote_extract(mote_world* world, const mote_extract_options* options, void* memory, size_t size,
                          const mote_batch** batches, size_t* count, mote_error* error) {
+    const auto extract = [&] {
+        const auto convert = [](const Batch& batch) { return to_c(batch); };
+        const std::span data(static_cast<std::byte*>(memory), size);
+        Result<> result = world->world.extract(data, world->extracted, to_cpp(options));
+        if (result) lend(world->extracted, convert, world->batches, batches, count);
+        return result;
+    };
     return call(error, {{world, "world"}, {memory, size, "memory"}, {batches, "batches"}, {count, "count"}},
-                [&] {
-                    Result<> result = world->world.extract({static_cast<std::byte*>(memory), size},
-                                                           world->extracted, to_cpp(options));
-                    if (result)
-                        lend(
-                            world->extracted, [](const Batch& batch) { return to_c(batch); }, world->batches,
-                            batches, count);
-                    return result;
-                });
+                extract);
 }

@@ -20,7 +20,9 @@ Result<std::optional<Encoding>> to_encoding(mote_encoding encoding) {
     return std::optional(*converted);
 }
 
-Result<DrawOptions> convert(const mote_draw_options& o) {
+Result<DrawOptions> convert(const mote_draw_options* options) {
+    if (options == nullptr) return DrawOptions{};
+    const mote_draw_options& o = *options;
     const auto target = to_encoding(o.target);
     if (!target) return target.error();
     const Camera camera = to_cpp(o.camera);
@@ -97,9 +99,19 @@ mote_draw_options mote_default_draw_options() {
 mote_result mote_draw(mote_renderer* renderer, const mote_world* world, const mote_draw_options* options,
                       mote_error* error) {
     return call(error, {{renderer, "renderer"}, {world, "world"}}, [&] {
-        return then(
-            convert(options != nullptr ? *options : mote_default_draw_options()),
-            [&](const DrawOptions& converted) { return renderer->renderer.draw(world->world, converted); });
+        return then(convert(options), [&](const DrawOptions& converted) {
+            return renderer->renderer.draw(world->world, converted);
+        });
+    });
+}
+
+mote_result mote_draw_extracted(mote_renderer* renderer, const mote_world* world, const void* memory,
+                                size_t size, const mote_draw_options* options, mote_error* error) {
+    return call(error, {{renderer, "renderer"}, {world, "world"}, {memory, size, "memory"}}, [&] {
+        const std::span data(static_cast<const std::byte*>(memory), size);
+        return then(convert(options), [&](const DrawOptions& converted) {
+            return renderer->renderer.draw(data, world->extracted, converted);
+        });
     });
 }
 

@@ -67,6 +67,10 @@ MOTE_API mote_draw_options mote_default_draw_options(void);
 /// Draws a world of either back end into the bound framebuffer.
 MOTE_API mote_result mote_draw(mote_renderer* renderer, const mote_world* world,
                                const mote_draw_options* options, mote_error* error);
+/// Draws what the world's last mote_extract wrote to `memory`. Another thread may meanwhile make any call on
+/// the world but mote_extract and mote_world_destroy.
+MOTE_API mote_result mote_draw_extracted(mote_renderer* renderer, const mote_world* world, const void* memory,
+                                         size_t size, const mote_draw_options* options, mote_error* error);
 
 /// What the last draw did. Times are seconds on the CPU.
 typedef struct mote_draw_statistics {
@@ -93,6 +97,15 @@ MOTE_API mote_result mote_world_create_on_gpu(mote_gl_loader loader, const mote_
                                               mote_error* error);
 /// After its context is lost, lets a GPU world be destroyed without a call to OpenGL.
 MOTE_API mote_result mote_world_abandon_gpu(mote_world* world, mote_error* error);
+
+/// Totals since the world was made. They are zeros for a world on the CPU.
+typedef struct mote_gpu_counters {
+    uint64_t dispatches, shaders_compiled;
+    uint64_t waits;  ///< Times that a call waited for the GPU.
+} mote_gpu_counters;
+
+MOTE_API mote_result mote_get_gpu_counters(const mote_world* world, mote_gpu_counters* counters,
+                                           mote_error* error);
 
 typedef struct mote_gpu_batch {
     mote_batch batch;  ///< Its offsets are into `buffer`, and its count is only an upper bound.
