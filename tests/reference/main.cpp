@@ -1,6 +1,5 @@
 // Writes the effect reference and its schema, or checks that they are up to date.
 
-#include <algorithm>
 #include <fstream>
 #include <iostream>
 
@@ -16,21 +15,6 @@ namespace {
 constexpr std::string_view marker =
     "<!-- ./dev docs generates what follows from engine/src/effect/records.cpp. -->\n";
 
-void collect(const fields::Object& object, std::vector<fields::Object>& objects) {
-    if (std::ranges::count(objects, object.record, &fields::Object::record) != 0) return;
-    objects.push_back(object);
-    for (const fields::Field& field : object.record->fields) {
-        if (field.member.optional) {
-            // Looking at an optional fills it, so only a table is left that way.
-            if (!std::holds_alternative<fields::Object>(field.of(object))) field.reset(object);
-            if (field.is_absent(object)) continue;
-        }
-        const fields::Value value = field.of(object);
-        if (const auto* inner = std::get_if<fields::Object>(&value)) collect(*inner, objects);
-        if (const auto* list = std::get_if<fields::List>(&value)) collect(list->append(), objects);
-    }
-}
-
 std::string contents(const std::string& path) {
     const Result<std::string> text = read_file(path, limits::effect_bytes);
     return text ? *text : "";
@@ -44,13 +28,6 @@ bool settle(const std::string& path, const std::string& text, bool write) {
 }
 
 }  // namespace
-
-std::vector<fields::Object> all_records(EffectSpec& spec) {
-    std::vector<fields::Object> objects;
-    collect(fields::describe(spec), objects);
-    return objects;
-}
-
 }  // namespace mote::reference
 
 int main(int argc, char** argv) try {

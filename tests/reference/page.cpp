@@ -3,7 +3,6 @@
 #include <mote/limits.hpp>
 
 #include "effect/assets.hpp"
-#include "effect/writer.hpp"
 #include "reference.hpp"
 
 namespace mote::reference {
@@ -64,10 +63,7 @@ std::string kind(const fields::Value& value, const Quantity& quantity) {
 }
 
 std::string row(const fields::Field& field, const fields::Object& object) {
-    const fields::Value value = field.of(object);
-    const bool nested =
-        std::holds_alternative<fields::Object>(value) || std::holds_alternative<fields::List>(value);
-    std::string initial = nested || field.member.optional ? "" : to_written(value).text();
+    std::string initial = default_of(field, object).value_or("");
     // A burst's count has no valid default.
     if (initial == "0" && field.quantity.low > 0 && field.quantity.rule != Quantity::Rule::or_zero) {
         initial = "required";
@@ -75,12 +71,10 @@ std::string row(const fields::Field& field, const fields::Object& object) {
         initial = initial.empty() || initial == "[]" || initial == "\"\"" ? "" : join("`", initial, "`");
     }
 
-    std::string help(field.help);
-    if (field.condition.types != fields::Condition{}.types) {
-        help += join(" Only for ", as_code(object.record->types_of(field)), ".");
-    }
+    std::string help = join(field.help, as_code(only_for(field, object)));
     if (field.condition.met) help += join(" Refused ", field.condition.text, ".");
-    return join("| `", field.key, "` | ", kind(value, field.quantity), " | ", initial, " | ", help, " |\n");
+    return join("| `", field.key, "` | ", kind(field.of(object), field.quantity), " | ", initial, " | ", help,
+                " |\n");
 }
 
 std::string tables(const fields::Object& object) {

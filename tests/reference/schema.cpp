@@ -1,10 +1,11 @@
 // A JSON Schema (draft 7). It holds each value's form and range; what lies between values is left to the
 // checks.
 
+#include <nlohmann/json.hpp>
+
 #include <mote/limits.hpp>
 
 #include "effect/assets.hpp"
-#include "effect/writer.hpp"
 #include "reference.hpp"
 
 namespace mote::reference {
@@ -12,128 +13,116 @@ namespace {
 
 using fields::Quantity;
 using wording::join;
-using wording::quote;
+using Json = nlohmann::ordered_json;
 
 constexpr Quantity factor{.high = limits::magnitude};
 
-// Each function gives the members of a schema, without its braces.
-
-std::string refer(std::string_view name) {
-    return join(R"("allOf": [{"$ref": "#/definitions/)", name, R"("}])");
+/// Draft 7 ignores whatever stands beside a "$ref", hence the "allOf".
+Json refer(std::string_view name) {
+    const Json reference{{"$ref", join("#/definitions/", name)}};
+    return {{"allOf", Json::array({reference})}};
 }
 
-std::string quoted_list(std::span<const std::string_view> names) {
-    std::string list;
-    for (const std::string_view name : names) list += join(list.empty() ? "" : ", ", quote(name));
-    return join("[", list, "]");
+Json either(const Json::array_t& forms) {
+    return {{"anyOf", forms}};
 }
 
-std::string either(std::initializer_list<std::string> forms) {
-    std::string list;
-    for (const std::string& form : forms) list += join(list.empty() ? "{" : ", {", form, "}");
-    return join(R"("anyOf": [)", list, "]");
+Json one_of(std::span<const std::string_view> words) {
+    return {{"enum", words}};
 }
 
-std::string number(const Quantity& quantity, std::string_view type = "number") {
-    const std::string bounded =
-        join(R"("type": ")", type, R"(", "minimum": )", static_cast<float>(quantity.low), R"(, "maximum": )",
-             static_cast<float>(quantity.high));
-    return quantity.rule == Quantity::Rule::or_zero ? either({R"("const": 0)", bounded}) : bounded;
+Json number(const Quantity& quantity, std::string_view type = "number") {
+    // As a file spells it: 0.0001, not the double nearest to that float.
+    const auto spelt = [](double limit) { return Json::parse(join(static_cast<float>(limit))); };
+    const Json bounded{{"type", type}, {"minimum", spelt(quantity.low)}, {"maximum", spelt(quantity.high)}};
+    return quantity.rule == Quantity::Rule::or_zero ? either({{{"const", 0}}, bounded}) : bounded;
 }
 
-std::string array(const std::string& item, double least, double most) {
-    return join(R"("type": "array", "minItems": )", least, R"(, "maxItems": )", most, R"(, "items": {)", item,
-                "}");
+/// `items` is one schema for every item, or an array with one for each.
+Json array(const Json& items, std::uint32_t least, std::uint32_t most) {
+    return {{"type", "array"}, {"minItems", least}, {"maxItems", most}, {"items", items}};
 }
 
-std::string points(const Quantity& quantity, const std::string& value) {
-    const std::string pair = join(R"("type": "array", "minItems": 2, "maxItems": 2, "items": [{)",
-                                  number({.high = quantity.end}), "}, {", value, "}]");
-    return array(pair, 0, limits::curve_points);
+Json table(const Json& properties) {
+    return {{"type", "object"}, {"additionalProperties", false}, {"properties", properties}};
 }
 
-std::string drawn(const std::string& value, const std::string& more_keys = {}) {
-    const std::string ends = array(value, 2, 2);
-    return either({value, ends,
-                   join(R"("type": "object", "additionalProperties": false, "properties": {"range": {)", ends,
-                        R"(}, "distribution": {"enum": )", quoted_list(fields::distribution_names),
-                        R"(}, "density": {)", points(fields::density, number(factor)), "}", more_keys, "}")});
+Json points(const Quantity& quantity, const Json& value) {
+    return array(array(Json::array({number({.high = quantity.end}), value}), 2, 2), 0, limits::curve_points);
 }
 
-std::string form(const fields::Value& value, const Quantity& quantity) {
-    const auto text = [] { return join(R"("type": "string")"); };
-    const std::string color = refer("color");
+Json drawn(const Json& value, const Json& more_keys = Json::object()) {
+    const Json ends = array(value, 2, 2);
+    Json keys{{"range", ends},
+              {"distribution", one_of(fields::distribution_names)},
+              {"density", points(fields::density, number(factor))}};
+    keys.update(more_keys);
+    return either({value, ends, table(keys)});
+}
+
+Json form(const fields::Value& value, const Quantity& quantity) {
+    const Json text{{"type", "string"}};
+    const Json color = refer("color");
     return std::visit(
         fields::Cases{
-            [](bool*) { return join(R"("type": "boolean")"); },
+            [](bool*) { return Json{{"type", "boolean"}}; },
             [&](std::uint32_t*) { return number(quantity, "integer"); },
             [&](std::floating_point auto*) { return number(quantity); },
-            [&](std::string*) { return text(); },
-            [&](fields::Names*) { return array(text(), 0, limits::emitters); },
-            [](const fields::Choice& choice) { return join(R"("enum": )", quoted_list(choice.names)); },
+            [&](std::string*) { return Json(text); },
+            [&](fields::Names*) { return array(text, 0, limits::emitters); },
+            [](const fields::Choice& choice) { return one_of(choice.names); },
             [&](glm::vec3*) { return array(number(quantity), 3, 3); },
             [&](Color*) { return refer("color"); },
             [&](Curve*) { return points(quantity, number(factor)); },
             [&](Gradient*) { return points(quantity, color); },
             [&](Range*) { return drawn(number(quantity)); },
             [&](ColorRange*) {
-                return drawn(
-                    color, join(R"(, "palette": {)", array(color, 1, limits::palette_colors),
-                                R"(}, "weights": {)", array(number(factor), 0, limits::palette_colors), "}"));
+                return drawn(color, {{"palette", array(color, 1, limits::palette_colors)},
+                                     {"weights", array(number(factor), 0, limits::palette_colors)}});
             },
-            [&](Asset<Mesh>*) { return either({join(R"("enum": )", quoted_list(built_in_meshes)), text()}); },
-            [&](Asset<Image>*) { return text(); },
+            [&](Asset<Mesh>*) { return either({one_of(built_in_meshes), text}); },
+            [&](Asset<Image>*) { return Json(text); },
             [](const fields::Object& object) { return refer(object.record->name); },
-            [&](const fields::List& list) { return array(refer(list.record->name), 0, quantity.high); },
+            [&](const fields::List& list) {
+                return array(refer(list.record->name), 0, static_cast<std::uint32_t>(quantity.high));
+            },
         },
         value);
 }
 
-std::string property(const fields::Field& field, const fields::Object& object) {
-    const fields::Value value = field.of(object);
+Json property(const fields::Field& field, const fields::Object& object) {
     std::string help(field.help);
     if (!field.quantity.unit.empty()) help += join(" (", field.quantity.unit, ")");
-    if (field.condition.types != fields::Condition{}.types)
-        help += join(" Only for ", object.record->types_of(field), ".");
-    const bool nested =
-        std::holds_alternative<fields::Object>(value) || std::holds_alternative<fields::List>(value);
+    Json result{{"description", help + only_for(field, object)}};
     // TOML and JSON spell every such default alike.
-    const std::string initial =
-        nested || field.member.optional ? "" : join(R"("default": )", to_written(value).text(), ", ");
-    return join(quote(field.key), R"(: {"description": )", quote(help), ", ", initial,
-                form(value, field.quantity), "}");
+    if (const auto initial = default_of(field, object)) result["default"] = Json::parse(*initial);
+    result.update(form(field.of(object), field.quantity));
+    return result;
 }
 
-std::string definition(const fields::Object& object) {
-    const bool is_root = object.key.empty();
-    std::string properties =
-        is_root
-            ? join("\n        ", R"("format": {"description": "The version of the file format.", "const": )",
-                   fields::format, "}")
-            : "";
-    for (const fields::Field& field : object.record->fields) {
-        properties += join(properties.empty() ? "" : ",", "\n        ", property(field, object));
-    }
-    return join("    ", quote(object.record->name), ": {\n", R"(      "description": )",
-                quote(object.record->help), ",\n", R"(      "type": "object",)", "\n",
-                R"(      "additionalProperties": false,)", "\n", R"(      "properties": {)", properties,
-                "\n      }\n    },\n");
+Json definition(const fields::Object& object) {
+    Json properties;
+    if (object.key.empty())
+        properties["format"] = {{"description", "The version of the file format."},
+                                {"const", fields::format}};
+    for (const fields::Field& field : object.record->fields) properties[field.key] = property(field, object);
+    Json result{{"description", object.record->help}};
+    result.update(table(properties));
+    return result;
 }
 
 }  // namespace
 
 std::string schema() {
-    std::string text = R"({
-  "$schema": "http://json-schema.org/draft-07/schema#",
-  "title": "Mote effect",
-  "allOf": [{"$ref": "#/definitions/effect"}],
-  "definitions": {
-)";
+    Json result{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "Mote effect"}};
+    result.update(refer("effect"));
+    Json& definitions = result["definitions"];
     EffectSpec spec;
-    for (const fields::Object& object : all_records(spec)) text += definition(object);
-    const std::string hex =
-        R"re("type": "string", "pattern": "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$")re";
-    return join(text, R"(    "color": {)", either({hex, array(number(factor), 3, 4)}), "}\n  }\n}\n");
+    for (const fields::Object& object : all_records(spec))
+        definitions[object.record->name] = definition(object);
+    const Json hex{{"type", "string"}, {"pattern", "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$"}};
+    definitions["color"] = either({hex, array(number(factor), 3, 4)});
+    return result.dump(2) + '\n';
 }
 
 }  // namespace mote::reference
