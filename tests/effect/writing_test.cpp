@@ -282,6 +282,16 @@ TEST(Rewriting, MovesAnEmitterWithItsCommentsAndSpelling) {
               head + c("\"d\"") + "\n" + b + "\n" + a);
 }
 
+TEST(Rewriting, EmittersMayTakeAnyOrder) {
+    EXPECT_TRUE(rc::check([] {
+        EffectSpec spec = any_spec();
+        const std::string text = Speller().spell(spec);
+        RC_LOG() << text;
+        for (Emitter& emitter : spec.emitters) std::swap(emitter, spec.emitters[below(spec.emitters.size())]);
+        RC_ASSERT(read(must(rewrite_effect(text, spec))) == spec);
+    }));
+}
+
 TEST(Rewriting, AddsABlockAfterItsEmittersComments) {
     EXPECT_EQ(edited(commented, [](EffectSpec& s) { s.emitters[0].colliders.emplace_back(); }),
               commented_with("# drag = 1\n", "# drag = 1\n\n[[emitter.collider]]\ntype = \"plane\"\n"));

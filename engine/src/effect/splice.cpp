@@ -3,12 +3,12 @@
 #include "effect/splice.hpp"
 
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <set>
 #include <tuple>
 
 #include "effect/files.hpp"
+#include "effect/pairing.hpp"
 #include "effect/source_text.hpp"
 #include "effect/wording.hpp"
 
@@ -18,57 +18,6 @@ namespace {
 using Kind = Written::Kind;
 using Style = SourceText::Style;
 using wording::join;
-
-/// For each entry of the new list, the entry of the old one that it continues, in rising order.
-using Origins = std::vector<std::optional<std::size_t>>;
-
-/// How sure it is that `after` is `before`, edited. With 0, its comments would be about something else.
-int likeness(const Written& before, const Written& after) {
-    if (before == after) return 100;
-    if (before.kind != after.kind || before.kind == Kind::scalar) return 1;
-    int written = 0;
-    int shared = 0;
-    for (const Written& part : before.parts) {
-        if (part.is_default || part.key == "name") continue;
-        ++written;
-        shared += static_cast<int>(std::ranges::find(after.parts, part) != after.parts.end());
-    }
-    const Written* name = before.find("name");
-    if (!name) return 1 + shared;
-    if (*name == after["name"]) return (name->is_default ? 1 : 50) + shared;
-    return 2 * shared >= written ? 1 + shared : 0;
-}
-
-/// The pairing in order with the greatest total likeness.
-Origins align(const std::vector<Written>& before, const std::vector<Written>& after) {
-    Origins origins(after.size());
-    std::size_t first = 0;
-    std::size_t rows = before.size();
-    std::size_t columns = after.size();
-    for (; first < std::min(rows, columns) && before[first] == after[first]; ++first) origins[first] = first;
-    while (first < std::min(rows, columns) && before[rows - 1] == after[columns - 1])
-        origins[--columns] = --rows;
-
-    std::vector best(rows - first + 1, std::vector<int>(columns - first + 1));
-    const auto from = [&](std::size_t row, std::size_t column) -> int& {
-        return best[row - first][column - first];
-    };
-    for (std::size_t row = rows; row-- > first;) {
-        for (std::size_t column = columns; column-- > first;) {
-            from(row, column) = std::max({from(row + 1, column), from(row, column + 1),
-                                          from(row + 1, column + 1) + likeness(before[row], after[column])});
-        }
-    }
-    for (std::size_t row = first, column = first; row < rows && column < columns;) {
-        const int score = likeness(before[row], after[column]);
-        if (score > 0 && from(row, column) == from(row + 1, column + 1) + score) {
-            origins[column++] = row++;
-        } else {
-            ++(from(row, column) == from(row + 1, column) ? row : column);
-        }
-    }
-    return origins;
-}
 
 class Splicer {
 public:
@@ -186,7 +135,7 @@ private:
 
     void edit_blocks(const toml::array& list, const Written& before, const Written& after,
                      const std::string& name) {
-        const Origins origins = align(before.parts, after.parts);
+        const Origins origins = pair_in_order(before.parts, after.parts);
         for (std::size_t i = 0; i < list.size(); ++i) {
             if (std::ranges::count(origins, std::optional(i)) == 0) remove(list[i]);
         }
@@ -225,7 +174,7 @@ private:
     void edit_list(const toml::array& list, const Written& before, const Written& after) {
         std::vector entries{opener(list)};
         for (const toml::node& node : list) entries.push_back({source_.begin(node), source_.end(node)});
-        const Origins origins = align(before.parts, after.parts);
+        const Origins origins = pair_in_order(before.parts, after.parts);
         Entry* last = &entries.front();
         for (std::size_t i = 0; i < origins.size(); ++i) {
             if (origins[i]) {
@@ -336,26 +285,6 @@ private:
     std::multiset<Edit> edits_;  ///< Those that tie stay in the order in which they were made.
 };
 
-/// From the index of each new entry to that of the old one that it continues, wherever that stood. The surest
-/// pairs are made first.
-std::map<std::size_t, std::size_t> match(const std::vector<Written>& before,
-                                         const std::vector<Written>& after) {
-    const Origins in_order = align(before, after);
-    std::multimap<int, std::pair<std::size_t, std::size_t>, std::greater<>> candidates;
-    for (std::size_t now = 0; now < after.size(); ++now) {
-        for (std::size_t old = 0; old < before.size(); ++old) {
-            const int score = likeness(before[old], after[now]);
-            if (score > 0) candidates.insert({2 * score + (in_order[now] == old ? 1 : 0), {now, old}});
-        }
-    }
-    std::map<std::size_t, std::size_t> origins;
-    std::set<std::size_t> taken;
-    for (const auto& [score, pair] : candidates) {
-        if (!origins.contains(pair.first) && taken.insert(pair.second).second) origins.insert(pair);
-    }
-    return origins;
-}
-
 /// Puts the [[emitter]] blocks of `text`, each with its comments, in their new order, and `before` likewise.
 std::string reorder_emitters(std::string_view text, const toml::table& root, Written& before,
                              const Written& after) {
@@ -364,17 +293,18 @@ std::string reorder_emitters(std::string_view text, const toml::table& root, Wri
     if (!blocks || source.style(*blocks) != Style::header) return std::string(text);
     std::vector<Written>& emitters = std::ranges::find(before.parts, "emitter", &Written::key)->parts;
     const std::vector<Written> unmoved = emitters;
-    const auto origins = match(unmoved, after["emitter"].parts);
-    std::set<std::size_t> places;
-    for (const auto& [now, old] : origins) places.insert(old);
+    std::vector<std::size_t> order;
+    for (const std::optional<std::size_t> origin : pair_in_any_order(unmoved, after["emitter"].parts)) {
+        if (origin) order.push_back(*origin);
+    }
 
     const auto begin = [&](std::size_t i) { return source.section_begin(*(*blocks)[i].as_table()); };
     const auto end = [&](std::size_t i) { return source.block_end((*blocks)[i]); };
     std::string result;
     std::size_t done = 0;
-    auto origin = origins.begin();
-    for (const std::size_t place : places) {
-        const std::size_t old = (origin++)->second;
+    auto next = order.begin();
+    for (const std::size_t place : std::set(order.begin(), order.end())) {
+        const std::size_t old = *next++;
         result.append(source.slice(done, begin(place))).append(source.slice(begin(old), end(old)));
         done = end(place);
         emitters[place] = unmoved[old];
