@@ -77,7 +77,7 @@ private:
         requires std::is_arithmetic_v<T>
     bool check(const T* value, const Quantity& quantity, const Path& path) {
         if (within(*value, quantity)) return true;
-        add(path, out_of_range(path, quantity, join(*value)));
+        add(path, join(path.name(), " must be ", quantity.range(), ", not ", *value));
         return false;
     }
 
@@ -105,8 +105,7 @@ private:
     void check_text(const std::string& text, std::size_t limit, const Path& path) {
         if (text.size() > limit) {
             add(path, join(path.name(), " is ", text.size(), " bytes long; the limit is ", limit));
-        } else if (std::ranges::any_of(text,
-                                       [](unsigned char code) { return code < 0x20 || code == 0x7f; })) {
+        } else if (std::ranges::any_of(text, wording::is_control)) {
             add(path, join(path.name(), " has a line break or other control character: ", quote(text),
                            "; in double quotes, write a backslash as \\\\"));
         }
@@ -250,10 +249,6 @@ Mistakes find_mistakes(const EffectSpec& spec, const IsWritten& is_written) {
     Mistakes mistakes = ValueCheck(is_written, limits::magnitude).run(fields::describe(spec));
     check_relations(spec, mistakes);
     return mistakes;
-}
-
-std::string out_of_range(const Path& path, const Quantity& quantity, const std::string& value) {
-    return join(path.name(), " must be ", quantity.range(), ", not ", value);
 }
 
 std::string too_long(const Path& path, std::size_t length, std::size_t limit) {

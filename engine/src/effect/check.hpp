@@ -27,7 +27,6 @@ Mistakes find_mistakes(const EffectSpec& spec, const IsWritten& is_written = {})
 void check_relations(const EffectSpec& spec, Mistakes& mistakes);
 
 // Messages that more than one check gives.
-std::string out_of_range(const Path& path, const fields::Quantity& quantity, const std::string& value);
 std::string too_long(const Path& path, std::size_t length, std::size_t limit);
 inline constexpr std::string_view needs_density =
     "distribution = \"curve\" needs a \"density\", such as [[0, 0], [1, 1]]";

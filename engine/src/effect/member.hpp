@@ -28,13 +28,16 @@ inline constexpr List::Operations list_operations{
 };
 
 template <class T>
+concept is_optional = requires(T value) { value.has_value(); };
+
+template <class T>
 Value value_of(T& value, [[maybe_unused]] std::string_view key) {
     if constexpr (std::is_enum_v<T>) {
         static_assert(std::is_same_v<std::underlying_type_t<T>, int>);
         return Choice{description<T>, &value};
     } else if constexpr (requires { Value{std::in_place_type<T*>}; }) {
         return &value;
-    } else if constexpr (requires { value.has_value(); }) {
+    } else if constexpr (is_optional<T>) {
         if (!value) value = typename T::value_type{};
         return value_of(*value, key);
     } else if constexpr (requires { typename T::value_type; }) {
@@ -59,10 +62,8 @@ constexpr Member make_member(T Owner::*) {
             return static_cast<const Owner*>(owner)->*pointer == defaults<Owner>().*pointer;
         },
         [](void* owner) { static_cast<Owner*>(owner)->*pointer = defaults<Owner>().*pointer; },
-        requires(T value){value.has_value();
-}
-,
-};  // namespace mote::fields
+        is_optional<T>,
+    };
 }
 
 template <auto pointer>

@@ -4,6 +4,8 @@
 #include <array>
 #include <charconv>
 
+#include "effect/wording.hpp"
+
 namespace mote {
 namespace {
 
@@ -50,14 +52,13 @@ std::optional<Color> from_hex(std::string_view text) {
 }
 
 std::string to_hex(Color color) {
-    constexpr std::string_view digits = "0123456789abcdef";
     std::string text = "#";
     for (int channel = 0; channel < 4; ++channel) {
         const Levels& table = levels_of(channel);
         const float value = color[channel];
         std::size_t level = std::lower_bound(table.begin() + 1, table.end() - 1, value) - table.begin();
         if (value - table[level - 1] < table[level] - value) --level;
-        if (channel < 3 || level != 255) text += {digits[level / 16], digits[level % 16]};
+        if (channel < 3 || level != 255) text += wording::hex(static_cast<unsigned char>(level));
     }
     return text;
 }

@@ -101,7 +101,7 @@ Result<toml::table> parse_toml(std::string_view text, const std::string& path) {
         if (message.find("utf-8") != std::string::npos) {
             return error({at.line, at.column + 1}, "this is not UTF-8; save the file as UTF-8");
         }
-        std::erase_if(message, [](unsigned char code) { return code < 0x20 || code == 0x7f; });
+        std::erase_if(message, wording::is_control);
         if (message.starts_with("Error ")) message[0] = 'e';
         return error(at, message);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdio>
 #include <numeric>
 #include <vector>
 
@@ -56,13 +57,17 @@ std::string number(float value) {
     return std::abs(value) == rounds_twice ? shortest<double>(value) : shortest(value);
 }
 
+std::string hex(unsigned char byte) {
+    char digits[3];
+    std::snprintf(digits, sizeof digits, "%02x", byte);
+    return digits;
+}
+
 std::string quote(std::string_view text) {
-    constexpr std::string_view hex = "0123456789abcdef";
     std::string result = "\"";
     for (const char letter : text) {
-        const auto code = static_cast<unsigned char>(letter);
-        if (code < 0x20 || code == 0x7f) {
-            result += {'\\', 'u', '0', '0', hex[code / 16], hex[code % 16]};
+        if (is_control(letter)) {
+            result += "\\u00" + hex(letter);
             continue;
         }
         if (letter == '"' || letter == '\\') result += '\\';

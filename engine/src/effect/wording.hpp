@@ -13,7 +13,14 @@ namespace mote::wording {
 std::string number(double value);
 std::string number(float value);
 
-/// A TOML or JSON string. Control characters are escaped, so it is also safe for a terminal.
+/// Two digits.
+std::string hex(unsigned char byte);
+
+constexpr bool is_control(unsigned char code) {
+    return code < 0x20 || code == 0x7f;
+}
+
+/// A TOML string. Control characters are escaped, so it is also safe for a terminal.
 std::string quote(std::string_view text);
 
 /// Joins text and numbers.
