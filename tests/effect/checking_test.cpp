@@ -28,7 +28,7 @@ constexpr Case cases[] = {
     {"Rate = 1", "2:1", R"(did you mean "rate"?)"},
     {"colour = '#fff'", "2:1", R"(did you mean "color"?)"},
     {"life = 1", "2:1", R"(did you mean "lifetime"?)"},
-    {"blend = 'Additive'", "2:9", R"(unknown blend "Additive"; did you mean "additive"?)"},
+    {"blend = 'Aditive'", "2:9", R"(unknown blend "Aditive"; did you mean "additive"?)"},
     {"space = 'x'", "2:9", R"(expected "world" or "local")"},
     {"[[emitter.forces]]", "2:11", R"(did you mean "force"?)"},
     {"[[emitter.force]]\ndrag = 1", "3:1", "put it right under [[emitter]]"},

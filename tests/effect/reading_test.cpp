@@ -141,6 +141,13 @@ TEST(Reading, TakesEverySpellingOfText) {
     }
 }
 
+TEST(Reading, TakesWordsInAnyLetterCase) {
+    const Effect effect = must(parse_effect("[[emitter]]\nblend = 'ADDITIVE'\nform = 'Mesh'\nmesh = 'Cube'"));
+    const Emitter& emitter = effect.spec().emitters.at(0);
+    EXPECT_EQ(emitter.blend, Blend::additive);
+    EXPECT_EQ(emitter.mesh.data->positions.size(), 36U);
+}
+
 TEST(Reading, IgnoresAByteOrderMarkAndCarriageReturns) {
     EXPECT_EQ(read("\xEF\xBB\xBF[[emitter]] # é\r\nname = \"é\"\r\n"),
               read("[[emitter]]\nname = \"\\u00e9\""));

@@ -231,7 +231,7 @@ private:
     void read(const fields::Choice& choice, const toml::node& node, const Quantity&, const Path& path) {
         if (!node.is_string()) return expected(node, path, wording::one_of(choice.names));
         const std::string& name = node.as_string()->get();
-        const auto match = std::ranges::find(choice.names, name);
+        const auto match = std::ranges::find(choice.names, wording::lower_case(name));
         if (match == choice.names.end()) {
             return fail(
                 node, path,

@@ -19,14 +19,6 @@ std::string shortest(T value) {
     return {digits, std::to_chars(std::begin(digits), std::end(digits), value, form).ptr};
 }
 
-std::string lower_case(std::string_view word) {
-    std::string result(word);
-    for (char& letter : result) {
-        if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-    }
-    return result;
-}
-
 /// Insertions, deletions, changes and swaps of neighbours (optimal string alignment).
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> before(b.size() + 1), above(b.size() + 1), row(b.size() + 1);
@@ -74,6 +66,14 @@ std::string quote(std::string_view text) {
         result += letter;
     }
     return result + '"';
+}
+
+std::string lower_case(std::string_view word) {
+    std::string result(word);
+    for (char& letter : result) {
+        if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+    }
+    return result;
 }
 
 std::string one_of(std::span<const std::string_view> words) {

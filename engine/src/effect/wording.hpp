@@ -40,6 +40,9 @@ std::string join(const Parts&... parts) {
     return result;
 }
 
+/// Changes ASCII letters only.
+std::string lower_case(std::string_view word);
+
 /// `"a", "b" or "c"`.
 std::string one_of(std::span<const std::string_view> words);
 
