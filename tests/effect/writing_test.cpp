@@ -282,6 +282,16 @@ TEST(Rewriting, MovesAnEmitterWithItsCommentsAndSpelling) {
               head + c("\"d\"") + "\n" + b + "\n" + a);
 }
 
+TEST(Rewriting, MovesAnEmitterWithoutTheTablesAmidItsOwn) {
+    const std::string a = "[[emitter]]\nname = 'a'\n";
+    const std::string b = "[[emitter]]\nname = 'b'\n";
+    const std::string force = "# Its force.\n[[emitter.force]]\n";
+    const std::string p = "\n# A knob.\n[[parameter]]\nname = 'p'\n";
+    const std::string q = "[[parameter]]\nname = 'q'\n";
+    EXPECT_EQ(edited(a + p + force + b + q + force, [](EffectSpec& s) { std::ranges::reverse(s.emitters); }),
+              b + force + p + a + force + q);
+}
+
 TEST(Rewriting, EmittersMayTakeAnyOrder) {
     EXPECT_TRUE(rc::check([] {
         EffectSpec spec = any_spec();

@@ -82,4 +82,14 @@ std::size_t SourceText::block_end(const toml::node& node) const {
     return last;
 }
 
+void SourceText::add_sections(const toml::node& node, std::map<std::size_t, std::size_t>& sections) const {
+    if (style(node) != Style::header) return;
+    if (const toml::table* table = node.as_table()) {
+        sections[over_empty_lines(section_begin(*table))] = section_end(*table);
+        for (const auto& [key, inner] : *table) add_sections(inner, sections);
+    } else {
+        for (const toml::node& entry : *node.as_array()) add_sections(entry, sections);
+    }
+}
+
 }  // namespace mote

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -47,6 +47,8 @@ public:
     std::size_t section_end(const toml::table& table) const;
     /// The end of the last section within a node in Style::header.
     std::size_t block_end(const toml::node& node) const;
+    /// Adds the beginning and end of each section within `node`, with the empty lines above it.
+    void add_sections(const toml::node& node, std::map<std::size_t, std::size_t>& sections) const;
 
 private:
     std::size_t offset(toml::source_position position) const;

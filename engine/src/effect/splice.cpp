@@ -3,6 +3,7 @@
 #include "effect/splice.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 #include <tuple>
@@ -298,14 +299,35 @@ std::string reorder_emitters(std::string_view text, const toml::table& root, Wri
         if (origin) order.push_back(*origin);
     }
 
+    // TOML lets another table stand between an emitter's own. That one must not move with it.
+    std::map<std::size_t, std::size_t> others;
+    for (const auto& [key, node] : root) {
+        if (key != "emitter") source.add_sections(node, others);
+    }
     const auto begin = [&](std::size_t i) { return source.section_begin(*(*blocks)[i].as_table()); };
     const auto end = [&](std::size_t i) { return source.block_end((*blocks)[i]); };
+    const auto own_and_other = [&](std::size_t i) {
+        std::pair<std::string, std::string> parts;
+        std::size_t done = begin(i);
+        const auto last = others.lower_bound(end(i));
+        for (auto other = others.lower_bound(done); other != last; ++other) {
+            const auto [from, to] = *other;
+            parts.first += source.slice(done, from);
+            parts.second += source.slice(from, to);
+            done = to;
+        }
+        parts.first += source.slice(done, end(i));
+        return parts;
+    };
+
     std::string result;
     std::size_t done = 0;
     auto next = order.begin();
     for (const std::size_t place : std::set(order.begin(), order.end())) {
         const std::size_t old = *next++;
-        result.append(source.slice(done, begin(place))).append(source.slice(begin(old), end(old)));
+        if (old == place) continue;
+        result +=
+            join(source.slice(done, begin(place)), own_and_other(old).first, own_and_other(place).second);
         done = end(place);
         emitters[place] = unmoved[old];
     }
