@@ -34,7 +34,8 @@ EGLContext create_context(EGLDisplay display, const HeadlessOptions& options) {
         EGL_CONTEXT_MAJOR_VERSION, options.version.major,
         EGL_CONTEXT_MINOR_VERSION, options.version.minor,
         EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-        EGL_CONTEXT_OPENGL_DEBUG, options.debug,
+        // EGL 1.4 takes this attribute, and not the plainer one of 1.5.
+        EGL_CONTEXT_FLAGS_KHR, options.debug ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0,
         EGL_NONE};
     // clang-format on
     return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
