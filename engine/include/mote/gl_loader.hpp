@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <type_traits>
+#include <utility>
 
 namespace mote {
 
@@ -14,7 +15,9 @@ public:
     template <class Load>
         requires std::is_invocable_v<Load&, const char*>
     GlLoader(Load load)
-        : load_([load](const char* name) mutable { return reinterpret_cast<Function>(load(name)); }) {}
+        : load_([load = std::move(load)](const char* name) mutable {
+              return reinterpret_cast<Function>(load(name));
+          }) {}
 
     Function find(const char* name) const { return load_(name); }
 
