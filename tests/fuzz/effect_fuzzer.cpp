@@ -27,6 +27,7 @@ void save(std::string_view text, mote::EffectSpec spec) {
     spec.emitters.front().forces.resize(1);
     spec.emitters.front().shape = {};
     spec.scene.bloom = 2;
+    std::swap(spec.emitters.front(), spec.emitters.back());
     require(mote::rewrite_effect(text, spec));
 }
 
