@@ -32,11 +32,11 @@ void add_burst(Board& board) {
     World world;
     EffectSpec spec = fountain(0).spec();
     spec.emitters.front().bursts = {{.time = 0.001, .count = births}};
-    const Instance instance = world.play(need(make_effect(std::move(spec))), {.keep = true});
+    const Instance instance = world.play(must(make_effect(std::move(spec))), {.keep = true});
     const Runner burst = [&] {
-        need(world.restart(instance));
-        need(world.step(0));
-        const double seconds = seconds_for([&] { need(world.step(1.0 / 60)); });
+        must(world.restart(instance));
+        must(world.step(0));
+        const double seconds = seconds_for([&] { must(world.step(1.0 / 60)); });
         return Lap{seconds, static_cast<double>(world.status().live)};
     };
     board.compare("burst of 1M, a birth", burst, "stream at 100k", stream(100'000), Target::at_most(8));

@@ -32,11 +32,11 @@ void add_case(Board& board, const std::string& name, const Effect& effect, std::
 
 void gallery_rows(Board& board) {
     for (const std::string& name : program::built_in_names()) {
-        const Effect effect = need(parse_effect(*program::built_in_text(name), name));
+        const Effect effect = must(parse_effect(*program::built_in_text(name), name));
         for (const double size : {1, 10}) {
             // The instances share the particles, as far as whole bursts can be shared.
             for (const std::uint32_t instances : {1, 500}) {
-                const Effect share = need(program::scaled(effect, size / instances));
+                const Effect share = must(program::scaled(effect, size / instances));
                 for (const Isa isa : supported_isas()) add_case(board, name, share, instances, isa);
             }
         }

@@ -12,7 +12,7 @@ namespace mote::bench {
 namespace {
 
 Workload gpu_workload(const Effect& effect, std::uint32_t instances) {
-    return workload(effect, instances, {.backend = need(make_gpu_backend(HeadlessContext::loader()))});
+    return workload(effect, instances, {.backend = must(make_gpu_backend(HeadlessContext::loader()))});
 }
 
 /// In a frame, on average.
@@ -46,7 +46,7 @@ void gpu_rows(Board& board) {
     const std::size_t particles = software ? 250'000 : 16'000'000;
     Workload large = gpu_workload(fountain(static_cast<double>(particles)), 1);
     const auto times =
-        race({program::on_gpu_clock(gl, steps(large)), need(program::buffer_copy(gl, particles))});
+        race({program::on_gpu_clock(gl, steps(large)), must(program::buffer_copy(gl, particles))});
     const std::string name = "fountain step, " + short_count(static_cast<double>(particles));
     board.add({name, times[0], "a copy of 64 bytes each", times[1],
                Target::speed_up(software ? std::nullopt : std::optional(0.6))});

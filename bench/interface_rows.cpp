@@ -31,8 +31,8 @@ public:
         World& world = world_.world;
         return frame([&](glm::vec3 sway) {
             for (const auto& [instance, place] : instances_) world.set_transform(instance, place + sway);
-            need(world.step(dt));
-            need(world.extract(room_for(world.instance_data_size()), batches_, {camera_}));
+            must(world.step(dt));
+            must(world.extract(room_for(world.instance_data_size()), batches_, {camera_}));
         });
     }
 

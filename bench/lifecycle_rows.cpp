@@ -26,8 +26,8 @@ void add_crowd(Board& board, std::string name, double particles_each, bool per_i
     for (Instance& instance : instances) instance = world.play(effect, {.keep = true});
     for (int step = 0; step < 480; ++step) {
         for (std::uint32_t index = 0; step == 240 && index < crowd_instances; ++index)
-            need(treat(world, instances[index], index));
-        need(world.step(dt));
+            must(treat(world, instances[index], index));
+        must(world.step(dt));
     }
     add(board, std::move(name), [&] {
         return Lap{seconds_for([&] { world.step(dt); }),
@@ -57,7 +57,7 @@ void add_churn(Board& board, std::string name, Result<> (World::*end)(Instance))
 void lifecycle_rows(Board& board) {
     add(
         board, "load the fountain",
-        [] { return Lap{seconds_for([] { need(parse_effect(fountain_text())); }), 1}; }, true);
+        [] { return Lap{seconds_for([] { must(parse_effect(fountain_text())); }), 1}; }, true);
     const Effect small = fountain(crowd_particles);
     add(
         board, "first play and step in a world",

@@ -15,7 +15,7 @@ const std::filesystem::path results = MOTE_RESULTS_DIR;
 
 void plot(Board& /*board*/) {
     const std::filesystem::path file = results / "throughput.png";
-    need(program::write_png(file, plot_throughput()));
+    must(program::write_png(file, plot_throughput()));
     program::print(fmt::format("  {}\n", file.string()));
 }
 
@@ -56,7 +56,7 @@ int run(const std::vector<std::string_view>& chosen) {
         group.run(board);
     }
     const std::filesystem::path file = results / "bench.json";
-    need(program::write_file(file, board.json()));
+    must(program::write_file(file, board.json()));
     program::print(fmt::format("\n{}; all rows are in {}\n", board.summary(), file.string()));
     return 0;
 }

@@ -98,7 +98,7 @@ void module_rows(Board& board) {
     for (const Module& module : modules) {
         EffectSpec spec = fountain(20'000).spec();
         module.add(spec, spec.emitters.front());
-        const Effect effect = need(make_effect(std::move(spec)));
+        const Effect effect = must(make_effect(std::move(spec)));
         Workload vector = workload(effect);
         Workload scalar = workload(effect, 1, {.isa = Isa::scalar});
         const auto times = race({frames(vector), frames(scalar)}, 0.15);

@@ -110,7 +110,7 @@ void batch_rows(Board& board, std::size_t size, const std::string& label) {
 
     std::vector<std::uint32_t> indices(size);
     const std::vector<double> weights = hundred_weights();
-    const random::WeightedIndex weighted = need(random::WeightedIndex::create(weights));
+    const random::WeightedIndex weighted = must(random::WeightedIndex::create(weights));
     const std::discrete_distribution<std::uint32_t> discrete(weights.begin(), weights.end());
     Contest{"weighted among 100" + label,
             filling(indices, [&](auto values) { weighted.fill(generator, values); }),
@@ -127,8 +127,8 @@ void single_rows(Board& board) {
             .run(board);
     };
     const std::vector<double> weights = hundred_weights();
-    const random::WeightedIndex weighted = need(random::WeightedIndex::create(weights));
-    const random::Density density = need(random::Density::create({{0, 0}, {0.2f, 1}, {1, 0}}));
+    const random::WeightedIndex weighted = must(random::WeightedIndex::create(weights));
+    const random::Density density = must(random::Density::create({{0, 0}, {0.2f, 1}, {1, 0}}));
     const std::array<float, 3> places{-1, -0.6f, 1}, heights{0, 1, 0};
 
     compare("word", [](auto& g) { return g(); }, [](auto& engine) { return engine(); });

@@ -16,16 +16,16 @@ std::string_view fountain_text() {
 }
 
 Effect fountain(double particles) {
-    return need(program::scaled(need(parse_effect(fountain_text())), particles / standard_population));
+    return must(program::scaled(must(parse_effect(fountain_text())), particles / standard_population));
 }
 
 Effect storm(double particles) {
-    return need(program::scaled(need(parse_effect(embedded::workloads::storm_toml)),
+    return must(program::scaled(must(parse_effect(embedded::workloads::storm_toml)),
                                 particles / standard_population));
 }
 
 Workload workload(const Effect& effect, std::uint32_t instances, WorldOptions options) {
-    return need(Workload::create(need(World::create(std::move(options))), effect, instances));
+    return must(Workload::create(must(World::create(std::move(options))), effect, instances));
 }
 
 std::string short_count(double count) {

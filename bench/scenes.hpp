@@ -2,28 +2,14 @@
 
 // The standard workloads, at any size.
 
-#include <memory>
-#include <stdexcept>
 #include <string_view>
 
+#include "support/must.hpp"
 #include "timing/workload.hpp"
 
 namespace mote::bench {
 
 using program::Workload;
-
-/// A benchmark cannot go on without it.
-template <class T>
-T need(Result<T> result)
-    requires(!std::is_void_v<T>)
-{  // NOLINT(performance-unnecessary-value-param): moved from, unless T is void.
-    if (!result) throw std::runtime_error(result.error().message);
-    return *std::move(result);
-}
-
-inline void need(const Result<>& result) {
-    if (!result) throw std::runtime_error(result.error().message);
-}
 
 std::string_view fountain_text();
 

@@ -15,8 +15,8 @@ void sort_rows(Board& board) {
     for (const double population : {1e5, 1e6}) {
         World world;
         const Instance instance = world.play(fountain(population));
-        need(world.step(4));
-        std::vector<Particle> particles = need(world.particles(instance));
+        must(world.step(4));
+        std::vector<Particle> particles = must(world.particles(instance));
         std::ranges::shuffle(particles, std::mt19937());
 
         const auto count = static_cast<std::uint32_t>(particles.size());

@@ -6,7 +6,7 @@
 
 namespace mote {
 
-/// The value; an error fails the test with its message.
+/// The value. An error ends the test or the benchmark with its message.
 template <class T>
     requires(!std::is_void_v<T>)
 T must(Result<T> result) {
