@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "commands/commands.hpp"
-#include "effect/guarded.hpp"
 #include "effect_argument.hpp"
+#include "guarded.hpp"
 #include "viewer/viewer.hpp"
 
 namespace mote::program {

@@ -4,9 +4,9 @@
 #include "effect/assets.hpp"
 #include "effect/check.hpp"
 #include "effect/files.hpp"
-#include "effect/guarded.hpp"
 #include "effect/reader.hpp"
 #include "effect/splice.hpp"
+#include "guarded.hpp"
 
 namespace mote {
 namespace {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "guarded.hpp"
 #include "random/fills.hpp"
 #include "random/ranges.hpp"
 #include "random/tables.hpp"
@@ -29,9 +30,11 @@ Distribution without_table(Distribution distribution) {
 }  // namespace
 
 Result<Density> Density::create(const std::vector<CurvePoint>& points) {
-    auto table = density_table(points);
-    if (!table) return table.error();
-    return Density(*std::move(table));
+    return guarded([&]() -> Result<Density> {
+        auto table = density_table(points);
+        if (!table) return table.error();
+        return Density(*std::move(table));
+    });
 }
 
 template <class Value, class Convert>

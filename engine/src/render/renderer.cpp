@@ -5,7 +5,7 @@
 
 #include <mote/gl.hpp>
 
-#include "effect/guarded.hpp"
+#include "guarded.hpp"
 #include "render/draw_state.hpp"
 #include "render/painter.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "effect/guarded.hpp"
+#include "guarded.hpp"
 #include "lanes/float_mode.hpp"
 
 namespace mote {
