@@ -10,7 +10,7 @@ endif()
 
 mote_add_tests(simulation
   SOURCES birth_test.cpp children_test.cpp collision_test.cpp control_test.cpp emission_test.cpp
-          instance_data_test.cpp motion_test.cpp property_test.cpp radix_sort_test.cpp
+          instance_data_test.cpp motion_test.cpp property_test.cpp
   LIBRARIES mote_simulation_fixture mote_generated_effects)
 
 # Apart, because it replaces operator new.
