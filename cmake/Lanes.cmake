@@ -9,8 +9,14 @@ endif()
 # Compiles the sources once for each instruction set and adds the objects to `target`.
 # Inside them, lanes/native.hpp names the lane type.
 function(mote_add_lane_sources target)
-  set(flags_avx2 -mavx2 -mbmi -mpopcnt)
+  set(flags_avx2 -mavx2 -mbmi -mpopcnt -mf16c)
   set(flags_avx512 ${flags_avx2} -mfma -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
+  # A kernel is fast only as one function with its lanes in registers. GCC would leave structs of several
+  # vectors in memory, and Clang's `flatten` goes only one call deep.
+  set(flags_GNU --param=early-inlining-insns=100000 --param=sra-max-scalarization-size-Ospeed=4096
+                --param=dse-max-object-size=4096)
+  set(flags_Clang "SHELL:-mllvm -inline-threshold=100000")
+  set(flags_AppleClang ${flags_Clang})
   foreach(isa IN LISTS MOTE_ISAS)
     set(objects ${target}_${isa})
     add_library(${objects} OBJECT ${ARGN})
@@ -18,7 +24,7 @@ function(mote_add_lane_sources target)
     target_include_directories(${objects} PRIVATE ${PROJECT_SOURCE_DIR}/engine/include)
     target_link_libraries(${objects} PRIVATE headers::xsimd glm::glm)
     target_compile_definitions(${objects} PRIVATE MOTE_ISA=${isa})
-    target_compile_options(${objects} PRIVATE ${flags_${isa}} -Wno-psabi)
+    target_compile_options(${objects} PRIVATE ${flags_${isa}} ${flags_${CMAKE_CXX_COMPILER_ID}} -Wno-psabi)
     if(flags_${isa})
       # Without inlining, these objects would hold their own copies of shared inline functions, and the
       # linker might hand one to a CPU that cannot run it.
