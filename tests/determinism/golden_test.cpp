@@ -35,12 +35,21 @@ ParallelFor threads(int count) {
     };
 }
 
+/// Thins a large effect to a few thousand particles, so that emulators and debug builds get through it too.
+float rate_factor(const EffectSpec& spec) {
+    double particles = 0;
+    for (const Emitter& emitter : spec.emitters) particles += emitter.rate * emitter.lifetime.high;
+    return static_cast<float>(4000 / std::max(particles, 4000.0));
+}
+
 /// Two instances, one of which moves and turns, up to the moment of the effect's still.
 std::uint64_t play(const Effect& effect, WorldOptions options) {
     constexpr int steps = 24;
-    options.budget = 100'000;  // Keeps the largest effects quick, and brings drops into the hash.
+    options.budget = 20'000;  // Likewise for bursts, and it brings drops into the hash.
     World world = *World::create(std::move(options));
     const std::array instances{world.play(effect, {.keep = true}), world.play(effect, {.keep = true})};
+    for (const Instance instance : instances)
+        EXPECT_TRUE(world.set_parameter(instance, "rate", rate_factor(effect.spec())));
     for (int step = 1; step <= steps; ++step) {
         const float way = static_cast<float>(step) / 32;
         EXPECT_TRUE(world.set_transform(instances[0], {{4 * way, 0, way}, {1, 0, 0, way / 4}, 1 + way}));
@@ -86,6 +95,24 @@ TEST(Golden, EveryInstructionSetGivesTheStoredHashes) {
 TEST(Golden, AnyNumberOfThreadsGivesTheStoredHashes) {
     const Hashes stored = golden();
     for (const int count : {1, 2, 7}) EXPECT_EQ(hashes({.parallel_for = threads(count)}), stored) << count;
+}
+
+// Only a large pool is shared out when its paths have a closed form, or when it is drawn.
+TEST(Threads, GiveALargePoolTheSameInstanceData) {
+    const Effect cloud = *parse_effect(
+        "[[emitter]]\nbursts = [{ count = 300000 }]\nlifetime = [0.1, 2]\ndirection = { spread = 180 }");
+    const auto data = [&](ParallelFor parallel_for) {
+        World world = *World::create({.parallel_for = std::move(parallel_for)});
+        world.play(cloud);
+        for (const double dt : {0.05, 0.25}) EXPECT_TRUE(world.step(dt));
+        std::vector<std::byte> memory(world.instance_data_size());
+        std::vector<Batch> batches;
+        EXPECT_TRUE(world.extract(memory, batches, {.camera = Camera{}}));
+        EXPECT_GT(batches.at(0).count, 250'000);
+        memory.resize(batches.at(0).count * sizeof(stream::Position));
+        return memory;
+    };
+    EXPECT_TRUE(data(threads(3)) == data({}));
 }
 
 }  // namespace

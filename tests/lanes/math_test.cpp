@@ -40,15 +40,18 @@ TEST(Math, CubeRootHasItsStatedError) {
     }
 }
 
-TEST(Math, EveryNormalHalfPacksToItselfAndTheRestIsClamped) {
+TEST(Math, HalvesRoundToTheNearestAndTiesToTheEven) {
     const FloatMode mode;
-    for (std::uint32_t half = 0x0400; half < 0x7C00; ++half) {
-        const float value = glm::unpackHalf1x16(static_cast<std::uint16_t>(half));
-        ASSERT_EQ(pack_halves(value * 0.9999f + value * 0.0002f, 1.0f), 0x3C000000U | half);
+    const auto value = [](std::uint32_t half) {
+        return glm::unpackHalf1x16(static_cast<std::uint16_t>(half));
+    };
+    for (std::uint32_t half = 0; half < 0x7BFF; ++half) {
+        const float tie = (value(half) + value(half + 1)) / 2;
+        ASSERT_EQ(pack_halves(value(half), tie), (half + half % 2) << 16U | half);
+        ASSERT_EQ(pack_halves(std::nextafter(tie, 0.0f), std::nextafter(tie, 1e9f)),
+                  (half + 1) << 16U | half);
     }
-    EXPECT_EQ(pack_halves(1e20f, 0.0f), 0x7BFFU);
-    const volatile float tiny = 1e-6f;  // A compiler that folds the constant does not flush it.
-    EXPECT_EQ(pack_halves(-0.0f, float{tiny}), 0U);
+    EXPECT_EQ(pack_halves(1e20f, -0.0f), 0x7BFFU);
 }
 
 TEST(FloatMode, HoldsWhileItLivesAndThenGivesTheHostsBack) {

@@ -281,6 +281,27 @@ TEST_P(Simulation, CurvesAreLinearBetweenTheirPointsAndLevelBeyond) {
     }
 }
 
+// Short curves are looked up in a register and long ones in memory.
+TEST_P(Simulation, ACurveOfAnyLengthIsFollowedAndNeverPassesZero) {
+    std::mt19937 random(1);
+    for (const std::uint32_t points : {1U, 2U, 3U, 8U, 9U, 16U, 17U, 18U, limits::curve_points}) {
+        EffectSpec spec = burst("size = 1\nspeed = [0, 3]", 3000).spec();
+        Curve& curve = spec.emitters[0].size_by_speed;
+        for (std::uint32_t point = 0; point < points; ++point) {
+            const float at = static_cast<float>(point + points % 2) * 2 / static_cast<float>(points);
+            curve.push_back({at, point % 2 == 1 ? 0 : static_cast<float>(random() % 1000) / 999});
+        }
+        for (const Particle& p : after(0, must(make_effect(spec)))) {
+            const auto next = std::ranges::upper_bound(curve, p.velocity.y, {}, &CurvePoint::at);
+            const CurvePoint from = next == curve.begin() ? *next : next[-1];
+            const CurvePoint to = next == curve.end() ? from : *next;
+            const double share = to.at == from.at ? 0 : (p.velocity.y - from.at) / (to.at - from.at);
+            ASSERT_NEAR(p.size, from.value + (to.value - from.value) * share, 1e-5) << points;
+            ASSERT_GE(p.size, 0);
+        }
+    }
+}
+
 TEST_P(Simulation, SizeAndColourFollowTheSpeed) {
     const Effect spray = burst(
         "speed = [0, 4]\nsize = 1\nsize_by_speed = [[0, 0], [4, 2]]\ncolor_by_speed = [[0, '#000000'], [4, "

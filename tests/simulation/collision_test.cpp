@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include <glm/gtc/quaternion.hpp>
+
 #include "simulation/fixture.hpp"
 
 namespace mote::test {
@@ -51,6 +53,36 @@ TEST_P(Simulation, ABounceKeepsItsShareOfTheSpeed) {
             EXPECT_THAT(particle.position, near({0, 1.25, 0}, 2e-3f));
             EXPECT_THAT(particle.velocity, near({0, 0, 0}, 2e-3f));
         });
+    }
+}
+
+TEST_P(Simulation, EveryColliderTurnsAndGrowsWithItsInstance) {
+    const Transform transform{{3, -1, 2}, {0.5f, 0.1f, 0.7f, 0.5f}, 2};
+    for (const std::string floor : floors) {
+        const Effect spray = effect(
+            "bursts = [{ count = 100 }]\nspeed = 5\nshape = { position = [0, 1, 0] }\n"
+            "direction = { axis = [0, -1, 0], spread = 20 }\n[[emitter.collider]]\nrestitution = "
+            "0.8\nfriction = 0.1\n" +
+            floor);
+        const auto plain = after(0.5, spray, {.seed = 1});
+        const auto turned = after(0.5, spray, {.transform = transform, .seed = 1});
+        ASSERT_THAT(turned, SizeIs(100));
+        for (std::size_t k = 0; k < turned.size(); ++k) {
+            ASSERT_GT(plain.at(k).velocity.y, 0) << floor;
+            ASSERT_THAT(turned[k].position,
+                        near(transform.position + transform.rotation * plain[k].position * 2.0f, 1e-3f))
+                << floor;
+        }
+    }
+}
+
+TEST_P(Simulation, WhatStartsAtTheCentreOfARoundColliderLeavesFreely) {
+    for (const std::string solid : {"type = 'sphere'", "type = 'capsule'\nlength = 1"}) {
+        const auto particles = after(
+            0.5, effect("bursts = [{ count = 100 }]\ndirection = { spread = 180 }\n[[emitter.collider]]\n" +
+                        solid));
+        ASSERT_THAT(particles, SizeIs(100));
+        for (const Particle& p : particles) ASSERT_NEAR(glm::length(p.position), 0.5, 1e-5) << solid;
     }
 }
 

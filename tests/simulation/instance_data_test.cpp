@@ -41,12 +41,32 @@ TEST_P(Simulation, TheStreamsHoldTheParticles) {
         ASSERT_EQ(data.positions(0)[k].size, p.size);
         const Color color = glm::unpackHalf4x16(data.elements<std::uint64_t>(batch.colors, batch.count)[k]);
         for (int channel = 0; channel < 4; ++channel)
-            ASSERT_NEAR(color[channel], p.color[channel], p.color[channel] / 2048 + 0x1p-14);
+            ASSERT_NEAR(color[channel], p.color[channel], p.color[channel] / 2048 + 0x1p-25);
         const auto spin = data.elements<stream::Spin>(batch.spins.value(), batch.count)[k];
         ASSERT_NEAR(spin.rotation, glm::radians(p.rotation), 1e-6);
         ASSERT_NEAR(std::remainder(spin.frame - 10 * p.age, 1), 0, 1e-5);
         ASSERT_EQ(data.elements<stream::Axis>(batch.axes.value(), batch.count)[k].y, 0.5f);
     }
+}
+
+TEST_P(Simulation, AnAxisStreamKeepsItsRandomValuesForLife) {
+    World drawn = world();
+    drawn.play(effect("bursts = [{ count = 4000 }]\nspeed = 0\nform = 'mesh'\nmesh = 'cube'"));
+    const auto axes = [&] {
+        must(drawn.step(0.25));
+        const Extracted data(drawn, {.camera = from_the_front});
+        const auto stream = data.elements<glm::vec4>(data.batches.at(0).axes.value(), 4000);
+        return std::vector(stream.begin(), stream.end());
+    };
+    const std::vector<glm::vec4> first = axes();
+    EXPECT_EQ(axes(), first);
+    glm::vec4 mean{0};
+    for (const glm::vec4 axis : first) {
+        ASSERT_NEAR(glm::length(glm::vec3(axis)), 1, 1e-6);
+        mean += axis / 4000.0f;
+    }
+    EXPECT_THAT(glm::vec3(mean), near({0, 0, 0}, 0.04f));
+    EXPECT_NEAR(mean.w, 0.5, 0.02);
 }
 
 TEST_P(Simulation, SortingIsBackToFrontWithTiesByInstanceAndId) {
@@ -152,6 +172,49 @@ TEST_P(Simulation, TrailsNeverJumpWhenSlotsAreReused) {
         }
         EXPECT_GE(whole, 3);
     });
+}
+
+// Data that is too large for the caches is written another way, where the memory is aligned for it.
+TEST(InstanceData, IsTheSameOnEveryInstructionSetAndAtAnyAlignment) {
+    for (const char* trail : {"segments = 1", "segments = 5", "segments = 64"}) {
+        const Effect bright = effect(std::string(R"(
+            rate = 12345
+            lifetime = [0.2, 1]
+            direction = { spread = 90 }
+            blend = "additive"
+            brightness = 1000
+            color_over_life = [[0, [900, 1, 0, 1]], [0.3, [1, 0, 1e-7, 1]], [0.9, [0, 1e-8, 0, 0]]]
+            trail = { color_along = [[0.2, "#ffffff"], [1, "#10204000"]], )") +
+                                     trail + " }");
+        const auto streams = [&](Isa isa, std::size_t misalignment) {
+            World world = must(World::create({.isa = isa}));
+            world.play(bright);
+            must(world.step(0.7));
+            const std::size_t size = world.instance_data_size();
+            std::vector<std::byte> memory(size + 128);
+            std::byte* start =
+                memory.data() + (-reinterpret_cast<std::uintptr_t>(memory.data()) % 64) + misalignment;
+            std::vector<Batch> batches;
+            must(world.extract({start, size}, batches));
+            std::vector<std::byte> all;
+            const auto add = [&](std::size_t offset, std::size_t bytes) {
+                all.insert(all.end(), start + offset, start + offset + bytes);
+            };
+            for (const Batch& batch : batches) {
+                add(batch.positions, batch.count * sizeof(stream::Position));
+                add(batch.colors, batch.count * sizeof(stream::Color));
+                if (batch.spins) add(*batch.spins, batch.count * sizeof(stream::Strand));
+            }
+            return all;
+        };
+        const std::vector<std::byte> expected = streams(Isa::scalar, 4);
+        ASSERT_GT(expected.size(), 500'000);
+        for (const Isa isa : supported_isas()) {
+            for (const std::size_t misalignment : {0, 4})
+                EXPECT_TRUE(streams(isa, misalignment) == expected)
+                    << trail << ", " << name(isa) << ", " << misalignment;
+        }
+    }
 }
 
 TEST_P(Simulation, ARibbonJoinsEachInstancesParticlesInOrderOfBirth) {

@@ -32,8 +32,9 @@ struct Orders {
     std::vector<std::vector<Spawn>> spawns;           ///< By emitter. A back end may use them up.
 
     std::int32_t longest_span = 0;
-    bool restyled = false;  ///< A style has changed, or the tables have grown, in this step.
-    bool styled = false;    ///< Some size or tint is not 1.
+    std::uint32_t row_flags = 0;  ///< Those that any playing row has.
+    bool restyled = false;        ///< A style has changed, or the tables have grown, in this step.
+    bool styled = false;          ///< Some size or tint is not 1.
 };
 
 /// Puts spawns in the order in which they are admitted when not all fit: by instance, and then the oldest
@@ -45,6 +46,7 @@ struct Environment {
     kernels::Conditions conditions;
     std::span<const kernels::ForceData> forces;
     std::span<const kernels::ColliderData> colliders;
+    bool colliders_move = false;
     std::uint32_t budget = 0;
 
     bool has_host_fields() const { return !forces.empty() || !colliders.empty(); }

@@ -40,7 +40,7 @@ struct Scope {
     const std::uint32_t* tables;
     Table<kernels::Row> rows;
     Table<kernels::Style> styles;
-    bool styled;
+    bool styled, rotated, moving;
     kernels::Conditions conditions;
     const kernels::ForceData* host_forces;
     const kernels::ColliderData* host_colliders;

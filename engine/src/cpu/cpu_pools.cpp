@@ -46,7 +46,9 @@ Scope CpuPools::scope(std::uint32_t emitter) const {
             .tables = plan.tables.data(),
             .rows = rows_,
             .styles = styles_[emitter],
-            .styled = orders_.styled};
+            .styled = orders_.styled,
+            .rotated = (orders_.row_flags & kernels::Row::rotated) != 0,
+            .moving = (orders_.row_flags & kernels::Row::moving) != 0};
 }
 
 /// Whenever the world has changed the orders.
@@ -79,6 +81,7 @@ bool CpuPools::step(const Environment& environment) {
         // Deaths come first, so that they make room for this step's births.
         Scope scope = this->scope(emitter);
         scope.conditions = environment.conditions;
+        scope.moving |= environment.colliders_move;
         scope.host_forces = environment.forces.data();
         scope.host_colliders = environment.colliders.data();
         advance(emitter, scope, pool.blocks(), false);

@@ -7,9 +7,8 @@ namespace {
 
 constexpr std::size_t blocks_per_job = 32;
 
-/// With their instance data, so many take 15 MB: about the share of the last cache that one core can count
-/// on.
-constexpr std::size_t blocks_in_cache = 256;
+/// About the share of the last cache that one core can count on.
+constexpr std::size_t cache_bytes = 12 << 20;
 
 Streams streams_of(const Batch& batch, std::byte* memory) {
     return {memory + batch.positions, memory + batch.colors, batch.spins ? memory + *batch.spins : nullptr,
@@ -85,8 +84,9 @@ bool Extractor::is_visible(const Scope& scope, Pool& pool, const Viewpoint& view
 
 void Extractor::write(const Scope& scope, Pool& pool, Batch::Kind kind, Streams streams) const {
     const std::span<Block> blocks = pool.blocks();
-    streams.bypass_cache =
-        blocks.size() > blocks_in_cache && reinterpret_cast<std::uintptr_t>(streams.positions) % 64 == 0;
+    const auto positions = static_cast<std::size_t>(streams.colors - streams.positions);
+    streams.bypass_cache = pool.bytes() + 2 * positions > cache_bytes &&
+                           reinterpret_cast<std::uintptr_t>(streams.positions) % 64 == 0;
     shop_.workers.run(blocks.size(), blocks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
         for (std::size_t index = first; index < last; ++index) {
             shop_.read.write_elements(scope, blocks[index], index * block_size, kind, streams);

@@ -26,6 +26,17 @@ template <std::uint32_t First, std::uint32_t Count>
             reinterpret_cast<std::uintptr_t>(block.next + (First * block_size + first * Count)));
 }
 
+/// Asks for the first `count` columns of a vector that comes soon after the one at `first`: for kernels that
+/// are slow enough to wait for it, and read more columns than the hardware can follow.
+[[gnu::always_inline]] inline void prefetch_ahead(const Block& block, std::uint32_t first,
+                                                  std::size_t count) {
+    constexpr std::uint32_t line = 16;
+    if (first % line != 0) return;
+    const std::uint32_t soon = first + 2 * line;
+    const std::uint32_t* words = soon < block_size ? block.words + soon : block.next + (soon - block_size);
+    for (std::size_t column = 0; column < count; ++column) __builtin_prefetch(words + column * block_size);
+}
+
 /// A bundle of lanes in memory: `words[w][lane]`.
 template <class L, class Plain>
 struct Transposed {
@@ -123,11 +134,13 @@ public:
     /// Calls `visit(first)` with the machine on each vector of the block in turn.
     template <class Visit>
     void for_each_vector(Block block, Visit visit) {
+        const std::uint32_t varying_row = scope_.rows.varying;
+        const std::uint32_t varying_style = scope_.styles.varying;
         for (std::uint32_t first = 0; first < block.count; first += width<L>) {
             words_ = block.words + first;
             running_ = as_int(lane_numbers<L>()) < static_cast<std::int32_t>(block.count - first);
-            stale_row_ |= scope_.rows.varying;
-            stale_style_ |= scope_.styles.varying;
+            stale_row_ |= varying_row;
+            stale_style_ |= varying_style;
             visit(first);
         }
     }
@@ -145,22 +158,25 @@ public:
         return {&value};
     }
 
+    Float<L> pick(const float& first, std::uint32_t count, Uint<L> index) const {
+        return gather_among(&first, count, index);
+    }
+
     Uint<L> table(Uint<L> index) const { return gather(scope_.tables, index); }
     auto conditions() const { return record(scope_.conditions); }
     InstanceRecords<Row, L> instance() { return {scope_.rows, rows(), cache_.row, stale_row_}; }
     InstanceRecords<Style, L> style() { return {scope_.styles, rows(), cache_.style, stale_style_}; }
     bool has_styles() const { return scope_.styled; }
+    bool has_rotations() const { return scope_.rotated; }
+    bool has_movement() const { return scope_.moving; }
     bool has_host_fields() const {
         return scope_.conditions.host_forces + scope_.conditions.host_colliders != 0;
     }
 
-    Uint<L> word(std::uint32_t column) const {
-        return load<Uint<L>>(words_ + std::size_t{column} * block_size);
-    }
+    Uint<L> word(std::size_t column) const { return load<Uint<L>>(words_ + column * block_size); }
 
-    void set_word(std::uint32_t column, Uint<L> value) {
-        store(words_ + std::size_t{column} * block_size,
-              depth_ > 0 ? select(running_, value, word(column)) : value);
+    void set_word(std::size_t column, Uint<L> value) {
+        store(words_ + column * block_size, depth_ > 0 ? select(running_, value, word(column)) : value);
     }
 
     /// For a condition that is the same in all lanes.

@@ -101,8 +101,10 @@ MOTE_KERNEL [[gnu::noinline]] void fly_block(const Scope& scope, Block block, bo
                                              Dead& dead) {
     InstanceCache<L> cache;
     Machine m(scope, cache, &sink);
-    m.for_each_vector(
-        block, [&](std::uint32_t first) { dead.mark(first, lane_bits(advance(m, enter_step(m, newborn)))); });
+    m.for_each_vector(block, [&](std::uint32_t first) {
+        prefetch_ahead(block, first, m.plan.columns.count);
+        dead.mark(first, lane_bits(advance(m, enter_step(m, newborn))));
+    });
 }
 
 MOTE_KERNEL std::uint32_t advance_block(const Scope& scope, Block block, bool newborn, EventSink& sink) {

@@ -24,7 +24,9 @@ struct StreamWriter {
     void position(std::uint32_t index, L x, L y, L z, L size) {
         m.perform("put_position", Word(index), x, y, z, size);
     }
-    void color(std::uint32_t index, Word rg, Word ba) { m.perform("put_color", Word(index), rg, ba); }
+    void color(std::uint32_t index, const Vec4<L>& rgba) {
+        m.perform("put_color", Word(index), pack_halves(rgba.x, rgba.y), pack_halves(rgba.z, rgba.w));
+    }
     void spin(std::uint32_t index, L first, L second) { m.perform("put_spin", Word(index), first, second); }
     void axis(std::uint32_t index, L x, L y, L z, L w) { m.perform("put_axis", Word(index), x, y, z, w); }
 };

@@ -67,20 +67,27 @@ public:
         return record_in<T>("plan_value", TracedRecord<Values>::offset_in(plan.values, value));
     }
 
+    Lanes pick(const float& first, std::uint32_t /*count*/, Word index) {
+        return record_in<float>("plan_value", record(first).first + index).at<float>(0);
+    }
+
     Word table(Word index) { return call(Op::look_up, "plan_table", index); }
     auto conditions() { return record_in<Conditions>("condition"); }
     auto instance() { return record_in<Row>("row_word", row_ * words_in<Row>); }
     auto style() { return record_in<Style>("style_word", row_ * words_in<Style>); }
     static bool has_styles() { return true; }
+    static bool has_rotations() { return true; }
+    static bool has_movement() { return true; }
     bool has_host_fields() const { return host_fields_; }
 
-    Word word(std::uint32_t index) {
-        return index == column::row ? row_ : call(Op::load, "column", Word(index));
+    Word word(std::size_t index) {
+        return index == column::row ? row_
+                                    : call(Op::load, "column", Word(static_cast<std::uint32_t>(index)));
     }
 
-    void set_word(std::uint32_t index, Word value) {
+    void set_word(std::size_t index, Word value) {
         if (index == column::row) row_ = value;
-        perform("set_column", Word(index), value);
+        perform("set_column", Word(static_cast<std::uint32_t>(index)), value);
     }
 
     template <class Body, class... Changed>
@@ -93,7 +100,8 @@ public:
     template <class Body, class... Changed>
     void each_host_collider(Body body, Changed&... changed) {
         each<ColliderData>("collider_word", conditions()[&Conditions::host_colliders],
-                           std::array{ColliderKind::plane, ColliderKind::rounded_box}, body, changed...);
+                           std::array{ColliderKind::plane, ColliderKind::capsule, ColliderKind::box}, body,
+                           changed...);
     }
 
     void spawn(std::uint32_t child, Spawn<Lanes> spawn) {

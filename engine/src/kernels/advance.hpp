@@ -66,7 +66,7 @@ Mask<L> advance(M& m, Entrance<L> entrance) {
 template <class M, class L>
 void translate(M& m, Vec3<L> by) {
     if (m.plan.local) return;
-    const auto move = [&](std::uint32_t first) { put(m, first, get<Vec3<float>>(m, first) + by); };
+    const auto move = [&](std::size_t first) { put(m, first, get<Vec3<float>>(m, first) + by); };
     move(column::position);
     if (m.plan.columns.trail == 0) return;
     for (std::uint32_t sample = 0; sample <= m.plan.trail_segments; ++sample) {

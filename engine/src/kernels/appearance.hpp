@@ -2,25 +2,11 @@
 
 // What a particle looks like now: a pure function of its columns, in world space.
 
-#include "kernels/dice.hpp"
+#include "kernels/curves.hpp"
 #include "kernels/glide.hpp"
 #include "kernels/trail.hpp"
 
 namespace mote::kernels {
-
-/// A piecewise linear curve with at least one segment. Testing each in turn costs less than a gather would.
-template <class M, class T, class L = LanesOf<M>>
-auto evaluate(M& m, const Segments<T>& segments, std::uint32_t count, std::type_identity_t<Float<L>> at) {
-    const auto along = [&](const Segment<T>& segment) {
-        const Float<L> share = clamp((at - m(segment.from)) * m(segment.per_length), 0.0f, 1.0f);
-        return m(segment.value) + m(segment.change) * share;
-    };
-    auto value = along(segments[0]);
-    for (std::uint32_t index = 1; index < count; ++index) {
-        value = select(at >= m(segments[index].from), along(segments[index]), value);
-    }
-    return value;
-}
 
 template <class L>
 struct Look {
@@ -91,11 +77,11 @@ Float<L> frame_of(M& m, Float<L> progress) {
 /// As stream::Axis.
 template <class M, class L>
 Vec4<L> axis_of(M& m, Vec3<L> velocity) {
-    const Dice<L> dice = roll(m, slot::look);
+    const std::uint32_t look = m.plan.columns.look;
     const Vec3<L> axis = m.plan.form == Form::stretched ? velocity * m(m.plan.values.stretch)
                          : m.plan.form == Form::flat    ? instance_frame(m).direction(m(m.plan.values.normal))
-                                                     : on_sphere<L>(random::unit<L>(dice.a) * 2.0f, dice.b);
-    return {axis.x, axis.y, axis.z, random::unit<L>(dice.c)};
+                                                        : get<Vec3<float>>(m, look + 1);
+    return {axis.x, axis.y, axis.z, get<float>(m, look)};
 }
 
 /// The box that holds all that a particle draws.
@@ -136,10 +122,8 @@ Extent<L> extent_of(M& m) {
         include(look.position - streak);
     }
     if (m.plan.columns.trail != 0) {
-        const auto world = storage_frame(m);
-        for (std::uint32_t index = 1; index < m.plan.trail_points(); ++index) {
-            include(world.point(trail_point(m, index).position));
-        }
+        for_each_trail_point(
+            m, [&](std::uint32_t, Vec3<L> position, Float<L>) { include(storage_frame(m).point(position)); });
     }
     const Vec3<L> reach = Vec3<L>::all(look.size * m(m.plan.values.reach));
     return {extent.low - reach, extent.high + reach};

@@ -111,6 +111,16 @@ void dress(M& m, const Order& spawn, Mask<L> placed) {
     }
 }
 
+/// What the axis stream shows of a particle for all its life. Keeping it costs less than a roll in each
+/// frame.
+template <class M, class L = LanesOf<M>>
+void choose_look(M& m) {
+    const Dice<L> dice = roll(m, slot::look);
+    put(m, m.plan.columns.look, random::unit<L>(dice.c));
+    if (m.plan.form == Form::mesh)
+        put(m, m.plan.columns.look + 1, on_sphere<L>(random::unit<L>(dice.a) * 2.0f, dice.b));
+}
+
 /// Names birth `number` of the Spawn record `spawn`, and returns its dice. Until the newborn is taken over
 /// the rest of the step, its `left` column holds the ticks of that rest.
 template <class M, class Order, class L = LanesOf<M>>
@@ -147,6 +157,7 @@ void give_birth(M& m, const Order& spawn, Dice<L> dice) {
 
     if (columns.count != column::always) {
         dress(m, spawn, placed);
+        if (columns.look != 0) choose_look(m);
         if (columns.impacts != 0) put(m, columns.impacts, Uint<L>(0U));
         for (const Link& link : m.plan.links) {
             if (link.trigger == Trigger::path) put(m, columns.firings + link.index, Uint<L>(0U));

@@ -111,7 +111,7 @@ void take_substep(M& m, Int<L> birth, Flight<L>& flight) {
     }
     const Glide<L> glide = glide_for(m, ticks);
     Vec3<L> travel = glide.travel(start.velocity, acceleration);
-    Vec3<L> velocity = start.velocity + glide.gain(start.velocity, acceleration);
+    Vec3<L> velocity = start.velocity + glide.gain(start.velocity, acceleration, m(values.drag.rate));
     if (m.plan.speed_limit) {
         const Float<L> limit = effect_frame(m).scaled(m(values.speed_limit));
         const auto cap = [](Vec3<L> v, Float<L> most) { return v * min(most / max(length(v), tiny), 1.0f); };

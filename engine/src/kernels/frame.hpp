@@ -12,12 +12,12 @@ struct Frame {
     using L = LanesOf<M>;
 
     M& m;
-    bool differs;
+    mutable bool differs;  ///< Mutable for the reason that lanes/simd.hpp gives.
 
     Frame<M, !Inverse> inverse() const { return {m, differs}; }
 
     Vec3<L> direction(Vec3<L> v) const {
-        if (!differs) return v;
+        if (!differs || !m.has_rotations()) return v;
         const Basis<L> axes = m.instance()[&Row::axes];
         return Inverse ? axes.turn_back(v) : axes.turn(v);
     }

@@ -22,37 +22,34 @@ struct Motion {
 /// The exact solution of dv/dt = acceleration - drag * v over one span of time.
 template <class L>
 struct Glide {
-    Float<L> loss;    ///< 1 - e^(-drag t)
     Float<L> first;   ///< The integral of e^(-drag t); t without drag.
     Float<L> second;  ///< The integral of `first`; t^2 / 2 without drag.
 
-    auto fields() { return std::tie(loss, first, second); }
+    auto fields() { return std::tie(first, second); }
 
     Vec3<L> travel(Vec3<L> velocity, Vec3<L> acceleration) const {
         return velocity * first + acceleration * second;
     }
-    Vec3<L> gain(Vec3<L> velocity, Vec3<L> acceleration) const {
-        return acceleration * first - velocity * loss;
+    Vec3<L> gain(Vec3<L> velocity, Vec3<L> acceleration, Float<L> drag) const {
+        return acceleration * first - velocity * (drag * first);
     }
 };
 
 template <class M, class L = LanesOf<M>>
 Glide<L> glide_for(M& m, std::type_identity_t<Int<L>> ticks) {
     const Float<L> t = seconds(m, ticks);
-    const Float<L> x = m(m.plan.values.drag) * t;
-    // The textbook form cancels as x nears 0. Up to 1/2, this is (e^-x - 1 + x) / x^2 to within 4e-8.
-    const Float<L> square = x * x;
-    const Float<L> series = polynomial(x, 0.5f, -0.166666581f) +
-                            square * polynomial(x, 0.0416611746f, -0.00827782536f, 0.0012064662f);
-    const Float<L> share = 1.0f - x * series;
-    Glide<L> glide{x * share, t * share, t * t * series};
+    const DragValues& drag = m.plan.values.drag;
+    // The textbook form cancels as drag * t nears 0, so short spans take a series.
+    const auto term = [&](std::size_t power) { return m(drag.series[power]); };
+    const Float<L> square = t * t;
+    const Float<L> second =
+        square * (term(0) + term(1) * t) + square * square * (term(2) + term(3) * t + term(4) * square);
+    Glide<L> glide{t - m(drag.rate) * second, second};
     const auto textbook = [&] {
-        const Float<L> per_drag = 1.0f / m(m.plan.values.drag);
-        glide.loss = 1.0f - exp(-x);
-        glide.first = glide.loss * per_drag;
-        glide.second = (t - glide.first) * per_drag;
+        glide.first = (1.0f - exp(-m(drag.rate) * t)) * m(drag.per_rate);
+        glide.second = (t - glide.first) * m(drag.per_rate);
     };
-    m.when(x > 0.5f, textbook, glide);
+    m.when(t > m(drag.series_end), textbook, glide);
     return glide;
 }
 
@@ -79,7 +76,9 @@ Motion<L> motion_of(M& m, bool with_velocity, std::type_identity_t<Int<L>> ago =
     const Glide<L> glide = glide_for(m, min(age_in_ticks(m), m.instance()[&Row::lag]) - ago);
     const Vec3<L> acceleration = steady_acceleration(m);
     motion.position = motion.position + glide.travel(motion.velocity, acceleration);
-    if (with_velocity) motion.velocity = motion.velocity + glide.gain(motion.velocity, acceleration);
+    if (with_velocity)
+        motion.velocity =
+            motion.velocity + glide.gain(motion.velocity, acceleration, m(m.plan.values.drag.rate));
     return motion;
 }
 

@@ -23,22 +23,20 @@ void write_elements(M& m, Batch::Kind kind, std::type_identity_t<Uint<L>> place,
     const Values& values = m.plan.values;
     const auto write = [&](std::uint32_t index, const Look<L>& look) {
         out.position(index, look.position.x, look.position.y, look.position.z, look.size);
-        out.color(index, pack_halves(look.color.x, look.color.y), pack_halves(look.color.z, look.color.w));
+        out.color(index, look.color);
     };
     // A float holds whole numbers up to 2^24, and only neighbours need to differ.
     const auto strand = [](Uint<L> number) { return to_float(as_int(number & 0xFFFFFFU)); };
 
     Look<L> look = look_of(m);
     if (kind == Batch::Kind::trails) {
-        const auto world = storage_frame(m);
-        for (std::uint32_t index = 0; index < m.plan.trail_points(); ++index) {
-            const TrailPoint<L> point = trail_point(m, index);
+        for_each_trail_point(m, [&](std::uint32_t index, Vec3<L> position, Float<L> along) {
             Look<L> here = look;
-            here.position = world.point(point.position);
-            apply_curves(m, values.along_trail, m.plan.along_trail, point.along, here);
+            here.position = storage_frame(m).point(position);
+            apply_curves(m, values.along_trail, m.plan.along_trail, along, here);
             write(index, here);
-            out.spin(index, point.along, strand(place));
-        }
+            out.spin(index, along, strand(place));
+        });
         return;
     }
 

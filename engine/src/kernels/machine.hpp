@@ -4,8 +4,9 @@
 // the kernel, and gpu/trace_machine.hpp writes it down as a shader. Each offers:
 //
 //   m.plan                       the emitter's plan; its structure is for plain C++ branches
-//   m(m.plan.values.drag)        a value of the plan, on lanes
+//   m(m.plan.values.tick)        a value of the plan, on lanes
 //   m.record(values.forces[i])   likewise a whole record; `record[&ForceData::strength]` reads a field
+//   m.pick(first, count, index)  for each lane, one of `count` consecutive floats among the plan's values
 //   m.table(index)               a word of the plan's tables
 //   m.conditions()               the step's Conditions, as a record
 //   m.instance(), m.style()      each particle's Row and Style, as records
@@ -15,6 +16,8 @@
 //   m.has_host_fields()          whether the host has forces or colliders, as plain C++
 //   m.each_host_force(body, x...)   calls body(kind, record) for each; likewise m.each_host_collider
 //   m.has_styles()               false only if every instance has a size and a tint of 1, as plain C++
+//   m.has_rotations()            likewise, if no instance is rotated
+//   m.has_movement()             likewise, if no instance and no collider moves in this step
 //   m.spawn(child, spawn), m.report(report)    append an event for each running lane
 //
 // On SIMD lanes a body runs in all lanes and the results of the idle ones are thrown away, so it must be safe
@@ -29,12 +32,12 @@ using LanesOf = typename M::Lanes;
 
 /// Reads the columns from `first` on. T is a word or a bundle of them, as it is for one lane.
 template <class T, class M>
-auto get(M& m, std::uint32_t first) {
+auto get(M& m, std::size_t first) {
     return read_bundle<T, LanesOf<M>>([&](std::uint32_t offset) { return m.word(first + offset); });
 }
 
 template <class M, class Bundle>
-void put(M& m, std::uint32_t first, Bundle bundle) {
+void put(M& m, std::size_t first, Bundle bundle) {
     for_each_value([&](auto value) { m.set_word(first++, as_uint(value)); }, bundle);
 }
 

@@ -9,15 +9,15 @@ namespace mote::kernels {
 
 using namespace lanes;
 
-/// Three values in [-1, 1) from the bits of a hash.
+/// Three values in [-2^31, 2^31) from the bits of a hash.
 template <class L>
 Vec3<L> hashed_vector(Uint<L> hash) {
     const auto part = [&](unsigned shift) { return to_float(as_int(hash << shift)); };
-    return Vec3<L>{part(0), part(8), part(16)} * 0x1p-31f;
+    return Vec3<L>{part(0), part(8), part(16)};
 }
 
 /// The curl of `w^4 (g . d) a`, where d runs from a lattice point, w = max(1/2 - |d|^2, 0), and g and a are
-/// random. Turning g with the phase makes the pattern churn in place.
+/// random. Turning g with the phase makes the pattern churn in place. The phase comes divided by 2^31.
 template <class L>
 Vec3<L> corner_curl(Vec3<L> d, Uint<L> corner, SineCosine<L> phase) {
     const Uint<L> first = (corner ^ (corner >> 15U)) * 0x2C1B3C6DU;
@@ -34,6 +34,7 @@ Vec3<L> corner_curl(Vec3<L> d, Uint<L> corner, SineCosine<L> phase) {
 /// pattern.
 template <class L>
 Vec3<L> curl_noise(Vec3<L> at, SineCosine<L> phase, Uint<L> layer) {
+    phase = {phase.sine * 0x1p-31f, phase.cosine * 0x1p-31f};
     // Beyond this a float cannot tell one swirl from the next anyway.
     at = clamp(at, Vec3<L>::all(-1e6f), Vec3<L>::all(1e6f));
     const Vec3<L> skewed = at + Vec3<L>::all((at.x + at.y + at.z) * (1.0f / 3));

@@ -19,23 +19,39 @@ Basis<float> rotation_in_degrees(glm::vec3 angles) {
             {cx * sy * cz + sx * sz, cx * sy * sz - sx * cz, cx * cy}};
 }
 
-/// Where two points coincide the curve steps: the next segment takes over, so a level piece is needed only
-/// before a first step and after a last one.
-template <class T, class Point, class Value>
-std::uint32_t pack_segments(const std::vector<Point>& points, Value value, Segments<T>& segments) {
+/// Rounded so that a kernel never passes `to`: what fades to 0 must not turn negative.
+float slope_between(float from, float to, float length) {
+    const auto passes = [&](float slope) {
+        return from < to ? from + slope * length > to : from + slope * length < to;
+    };
+    float slope = (to - from) / length;
+    while (passes(slope)) slope *= 1 - 0x1p-23f;
+    return slope;
+}
+
+/// Where two points coincide, the curve steps. `channels` gives a point's values as an array.
+template <class T, class Point, class Channels>
+std::uint32_t pack_pieces(const std::vector<Point>& points, Channels channels, float end, Pieces<T>& pieces) {
+    if (points.empty()) return 0;
     std::uint32_t count = 0;
-    const auto add_level = [&](const Point& point) { segments[count++] = {point.at, 0, value(point), {}}; };
-    if (points.size() == 1) add_level(points.front());
-    for (std::size_t i = 1; i < points.size(); ++i) {
-        const Point& from = points[i - 1];
-        const Point& to = points[i];
-        if (to.at - from.at > 1e-9f) {
-            segments[count++] = {from.at, 1 / (to.at - from.at), value(from), value(to) - value(from)};
-            continue;
+    const auto add = [&](float start, const Point& from, const Point& to) {
+        pieces.from[count] = start;
+        for (std::uint32_t channel = 0; channel < words_in<T>; ++channel) {
+            pieces.value[channel][count] = channels(from)[channel];
+            pieces.slope[channel][count] =
+                &from == &to ? 0
+                             : slope_between(channels(from)[channel], channels(to)[channel], to.at - from.at);
         }
-        if (i == 1) add_level(from);
-        if (i + 1 == points.size()) add_level(to);
+        ++count;
+    };
+    const auto steps = [&](std::size_t to) { return points[to].at - points[to - 1].at <= 1e-9f; };
+    const std::size_t last = points.size() - 1;
+    if (last == 0 || points.front().at > 0 || steps(1)) add(0, points.front(), points.front());
+    for (std::size_t to = 1; to <= last; ++to) {
+        if (!steps(to)) add(points[to - 1].at, points[to - 1], points[to]);
     }
+    if (last != 0 && (points.back().at < end || steps(last)))
+        add(points.back().at, points.back(), points.back());
     return count;
 }
 
@@ -75,6 +91,16 @@ Long<float> pack_interval(double ticks) {
     return split(static_cast<std::uint64_t>(std::min(ticks, 0x1p31) * 0x1p32));
 }
 
+DragValues pack_drag(float rate) {
+    // For x up to 1/2, this polynomial is (e^-x - 1 + x) / x^2 to within 4e-8.
+    std::array series{0.5f, -0.166666581f, 0.0416611746f, -0.00827782536f, 0.0012064662f};
+    double power = 1;
+    for (float& coefficient : series)
+        coefficient = static_cast<float>(coefficient * std::exchange(power, power * rate));
+    const float per_rate = 1 / std::max(rate, tiny);
+    return {rate, per_rate, per_rate / 2, series};
+}
+
 ForceData pack(const Force& force, double tick) {
     static_assert(static_cast<int>(Force::Type::noise) == static_cast<int>(ForceKind::noise));
     return {.kind = static_cast<ForceKind>(force.type),
@@ -90,7 +116,7 @@ ForceData pack(const Force& force, double tick) {
 }
 
 ColliderData pack(const Collider& collider) {
-    ColliderData data{.kind = ColliderKind::rounded_box,
+    ColliderData data{.kind = ColliderKind::capsule,
                       .position = pack(collider.position),
                       .axes = Basis<float>::identity(),
                       .restitution = collider.restitution,
@@ -104,6 +130,7 @@ ColliderData pack(const Collider& collider) {
         break;
     case Collider::Type::sphere: data.radius = collider.radius; break;
     case Collider::Type::box:
+        data.kind = ColliderKind::box;
         data.axes = rotation_in_degrees(collider.rotation);
         data.half_size = pack(collider.size) * 0.5f;
         break;
@@ -116,13 +143,16 @@ ColliderData pack(const Collider& collider) {
     return data;
 }
 
-CurveShape pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color,
+CurveShape pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color, float end,
                        CurveValues& values) {
-    return {pack_segments(
-                curve, [&](CurvePoint point) { return point.value * size; }, values.size),
-            pack_segments(
-                gradient, [&](const GradientStop& stop) { return pack(stop.color) * pack(color); },
-                values.color)};
+    return {pack_pieces(
+                curve, [&](CurvePoint point) { return std::array{point.value * size}; }, end, values.size),
+            pack_pieces(
+                gradient,
+                [&](const GradientStop& stop) {
+                    return std::bit_cast<std::array<float, 4>>(pack(stop.color) * pack(color));
+                },
+                end, values.color)};
 }
 
 std::uint32_t Tables::add_density(Distribution distribution, const Curve& density) {

@@ -33,12 +33,15 @@ std::uint32_t pack_turns(double turns);
 /// A number of ticks from 0 to 2^31, in units of 2^-32 ticks.
 Long<float> pack_interval(double ticks);
 
+DragValues pack_drag(float rate);
+
 /// `tick` is in seconds.
 ForceData pack(const Force& force, double tick);
 ColliderData pack(const Collider& collider);
 
-/// Fills `values`, with the size curve times `size` and the gradient times `color`.
-CurveShape pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color,
+/// Fills `values`, with the size curve times `size` and the gradient times `color`. They will be read from 0
+/// to `end`.
+CurveShape pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color, float end,
                        CurveValues& values);
 
 /// An emitter's look-up tables, end to end. Each function returns where its table starts.

@@ -77,6 +77,9 @@ Columns choose_columns(const Emitter& emitter, const Lineage& lineage) {
     columns.rotation = take(used(emitter.rotation) || used(emitter.spin), 2);
     columns.frame = take(used(emitter.frame), 1);
     columns.color = take(colored, 4);
+    const bool has_axes =
+        emitter.form == Form::stretched || emitter.form == Form::flat || emitter.form == Form::mesh;
+    columns.look = take(has_axes, emitter.form == Form::mesh ? 4 : 1);
     columns.impacts = take(!emitter.on_collision.empty(), 1);
     columns.firings = take(!emitter.along_path.empty(), emitter.along_path.size());
     if (emitter.trail) columns.trail = take(true, 1 + 3 * (emitter.trail->segments + 1));
@@ -121,7 +124,7 @@ void plan_birth(const Emitter& emitter, EmitterPlan& plan) {
 void plan_motion(const Emitter& emitter, double tick, EmitterPlan& plan) {
     Values& values = plan.values;
     values.acceleration = pack(emitter.gravity) + pack(emitter.wind) * emitter.drag;
-    values.drag = emitter.drag;
+    values.drag = pack_drag(emitter.drag);
     values.speed_limit = emitter.speed_limit.value_or(0);
     values.collision_radius = emitter.collision_radius / 2;
     values.longest_substep = static_cast<std::int32_t>(longest_substep / tick);
@@ -163,11 +166,12 @@ void plan_look(const Emitter& emitter, EmitterPlan& plan) {
     };
     const Color shared =
         (plan.columns.color != 0 ? Color{1} : emitter.color.low) * Color{glm::vec3{emitter.brightness}, 1};
-    plan.over_life = pack_curves(emitter.size_over_life, 1, or_level(emitter.color_over_life, {}), shared,
+    plan.over_life = pack_curves(emitter.size_over_life, 1, or_level(emitter.color_over_life, {}), shared, 1,
                                  values.over_life);
-    plan.by_speed = pack_curves(emitter.size_by_speed, 1, emitter.color_by_speed, Color{1}, values.by_speed);
+    plan.by_speed =
+        pack_curves(emitter.size_by_speed, 1, emitter.color_by_speed, Color{1}, HUGE_VALF, values.by_speed);
     const auto pack_strip = [&](const auto& strip, CurveValues& along) {
-        return pack_curves(or_level(strip.width_along, {0, 1}), strip.width, strip.color_along, Color{1},
+        return pack_curves(or_level(strip.width_along, {0, 1}), strip.width, strip.color_along, Color{1}, 1,
                            along);
     };
     if (emitter.trail) plan.along_trail = pack_strip(*emitter.trail, values.along_trail);

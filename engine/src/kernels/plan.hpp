@@ -33,12 +33,13 @@ struct Columns {
     std::uint32_t rotation = 0;  ///< Degrees at birth, then degrees a second.
     std::uint32_t frame = 0;
     std::uint32_t color = 0;    ///< Four columns.
+    std::uint32_t look = 0;     ///< The axis stream's random number, then for a mesh its axis.
     std::uint32_t impacts = 0;  ///< Collisions so far.
     std::uint32_t firings = 0;  ///< One for each sub-emitter along the path.
     std::uint32_t trail = 0;    ///< Ticks since the last sample, then the samples from the newest.
     std::uint32_t count = column::always;
 
-    std::uint32_t trail_sample(std::uint32_t index) const { return trail + 1 + 3 * index; }
+    std::size_t trail_sample(std::size_t index) const { return 3 * index + trail + 1; }
     bool operator==(const Columns&) const = default;
 };
 
@@ -50,27 +51,35 @@ struct RangeValues {
     std::uint32_t table;
 };
 
-template <class T>
-struct Segment {
-    float from;
-    float per_length;
-    T value;
-    T change;
-};
+/// A curve has a piece between each two points, and a level one beyond either end.
+using PerPiece = std::array<float, limits::curve_points + 1>;
 
+/// `value + slope * (at - from)`, in the last piece whose `from` has been reached. The pieces cover all that
+/// `at` can be, so nothing needs clamping.
 template <class T>
-using Segments = std::array<Segment<T>, limits::curve_points>;
+struct Pieces {
+    PerPiece from;
+    std::array<PerPiece, words_in<T>> value, slope;
+};
 
 /// The size and colour curves over one variable.
 struct CurveValues {
-    Segments<float> size;
-    Segments<Vec4<float>> color;
+    Pieces<float> size;
+    Pieces<Vec4<float>> color;
 };
 
-/// Segments in each of the curves; none where it is 1 everywhere.
+/// Pieces in each of the curves; none where it is 1 everywhere.
 struct CurveShape {
     std::uint32_t size = 0;
     std::uint32_t color = 0;
+};
+
+struct DragValues {
+    float rate;  ///< Per second.
+    float per_rate;
+    /// Up to so many seconds, Glide::second is t^2 times a polynomial in t with these coefficients.
+    float series_end;
+    std::array<float, 5> series;
 };
 
 struct ShapeValues {
@@ -125,7 +134,7 @@ struct Values {
     std::uint32_t palette;
 
     Vec3<float> acceleration;  ///< gravity + drag * wind
-    float drag;
+    DragValues drag;
     float speed_limit;
     float collision_radius;  ///< As a share of the size.
     std::int32_t longest_substep;
@@ -183,7 +192,7 @@ struct EmitterPlan {
     /// Ticks after a birth by which the particle and all its descendants have gone.
     std::int32_t horizon = 0;
 
-    bool has_axes() const { return form == Form::stretched || form == Form::flat || form == Form::mesh; }
+    bool has_axes() const { return columns.look != 0; }
     std::uint32_t trail_points() const { return trail_segments + 2; }
 };
 

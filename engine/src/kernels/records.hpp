@@ -149,14 +149,14 @@ struct ForceData {
     std::uint32_t phase_per_tick;  ///< Wraps, so that noise stays smooth however long it plays.
 };
 
-/// Spheres and capsules are rounded boxes with no extent along three or two of their axes.
-enum class ColliderKind : std::uint32_t { plane, rounded_box };
+/// A sphere is a capsule with no length.
+enum class ColliderKind : std::uint32_t { plane, capsule, box };
 
 struct ColliderData {
     ColliderKind kind;
     Vec3<float> position;  ///< At the end of the step.
     Vec3<float> moved;     ///< During the step.
-    Basis<float> axes;     ///< A plane's normal is `axes.y`.
+    Basis<float> axes;     ///< A plane's normal and a capsule's axis are `axes.y`.
     Vec3<float> half_size;
     float radius;
     float restitution;

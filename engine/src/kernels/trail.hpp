@@ -18,14 +18,14 @@ void start_trail(M& m, Vec3<L> position) {
 /// Takes the samples that fall in a straight move, which lasted `ticks` and ended `ago`.
 template <class M, class L>
 void extend_trail(M& m, Vec3<L> from, Vec3<L> to, Int<L> ticks, Int<L> ago) {
-    const Columns& columns = m.plan.columns;
+    const Columns columns = m.plan.columns;
     const Int<L> interval = m(m.plan.values.trail_interval);
     Int<L> since = get<std::int32_t>(m, columns.trail) + ticks;
     const auto take_sample = [&] {
         since = since - interval;
         // In a long step, most samples would be pushed out again before its end.
         m.when(ago + since <= m(m.plan.values.linger) + interval, [&] {
-            for (std::uint32_t sample = m.plan.trail_segments; sample > 0; --sample) {
+            for (std::size_t sample = m.plan.trail_segments; sample > 0; --sample) {
                 put(m, columns.trail_sample(sample), get<Vec3<float>>(m, columns.trail_sample(sample - 1)));
             }
             put(m, columns.trail_sample(0), mix(to, from, to_float(since) / to_float(ticks)));
@@ -35,26 +35,21 @@ void extend_trail(M& m, Vec3<L> from, Vec3<L> to, Int<L> ticks, Int<L> ago) {
     put(m, columns.trail, since);
 }
 
-template <class L>
-struct TrailPoint {
-    Vec3<L> position;
-    Float<L> along;
-};
-
-/// Point 0 is the particle. The last slides between the two oldest samples, so that the trail's length is
-/// steady.
-template <class M, class L = LanesOf<M>>
-TrailPoint<L> trail_point(M& m, std::uint32_t index) {
-    if (index == 0) return {get<Vec3<float>>(m, column::position), 0.0f};
-    const Columns& columns = m.plan.columns;
+/// Calls `visit(index, position, along)` with each point. The first is the particle. The last slides between
+/// the two oldest samples, so that the trail's length is steady.
+template <class M, class Visit, class L = LanesOf<M>>
+void for_each_trail_point(M& m, Visit visit) {
+    const Columns columns = m.plan.columns;
+    const std::uint32_t segments = m.plan.trail_segments;
+    const float per_segment = 1 / static_cast<float>(segments);
     const Float<L> since =
         to_float(get<std::int32_t>(m, columns.trail)) / to_float(m(m.plan.values.trail_interval));
-    const Vec3<L> sample = get<Vec3<float>>(m, columns.trail_sample(index - 1));
-    if (index <= m.plan.trail_segments) {
-        return {sample,
-                (since + static_cast<float>(index - 1)) * (1.0f / static_cast<float>(m.plan.trail_segments))};
+    const auto sample = [&](std::size_t index) { return get<Vec3<float>>(m, columns.trail_sample(index)); };
+    visit(0, get<Vec3<float>>(m, column::position), 0.0f);
+    for (std::uint32_t index = 0; index < segments; ++index) {
+        visit(index + 1, sample(index), min((since + static_cast<float>(index)) * per_segment, 1.0f));
     }
-    return {mix(sample, get<Vec3<float>>(m, columns.trail_sample(index - 2)), since), 1.0f};
+    visit(segments + 1, mix(sample(segments), sample(segments - 1), since), 1.0f);
 }
 
 }  // namespace mote::kernels

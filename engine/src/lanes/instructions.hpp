@@ -16,6 +16,8 @@
 
 namespace mote::lanes {
 
+constexpr std::int16_t largest_half = 0x7BFF;
+
 #if defined(__AVX512BW__)
 
 struct Avx512 {
@@ -41,6 +43,32 @@ struct Avx512 {
         const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
         const __m512i high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
         return {_mm512_permutex2var_epi32(a, low, b), _mm512_permutex2var_epi32(a, high, b)};
+    }
+
+    static __m512i gather(const void* table, __m512i index) {
+        return _mm512_i32gather_epi32(index, table, 4);
+    }
+
+    static constexpr std::uint32_t shuffled = 16;
+    static __m512 shuffle(const float* table, __m512i index) {
+        return _mm512_permutexvar_ps(index, _mm512_loadu_ps(table));
+    }
+
+    static constexpr bool has_halves = true;
+    static Pair interleave_halves(__m512 r, __m512 g, __m512 b, __m512 a) {
+        const auto join = [](__m512 x, __m512 y) {
+            const __m512i both =
+                _mm512_inserti64x4(_mm512_castsi256_si512(_mm512_cvtps_ph(x, 0)), _mm512_cvtps_ph(y, 0), 1);
+            return _mm512_min_epi16(both, _mm512_set1_epi16(largest_half));
+        };
+        constexpr long long first = 0x0030'0020'0010'0000, next = 0x0001'0001'0001'0001;
+        const __m512i low =
+            _mm512_setr_epi64(first, first + next, first + 2 * next, first + 3 * next, first + 4 * next,
+                              first + 5 * next, first + 6 * next, first + 7 * next);
+        const __m512i high = _mm512_add_epi16(low, _mm512_set1_epi16(8));
+        const __m512i rg = join(r, g);
+        const __m512i ba = join(b, a);
+        return {_mm512_permutex2var_epi16(rg, low, ba), _mm512_permutex2var_epi16(rg, high, ba)};
     }
 };
 using Instructions = Avx512;
@@ -71,6 +99,28 @@ struct Avx2 {
         const __m256i high = _mm256_unpackhi_epi32(a, b);
         return {_mm256_permute2x128_si256(low, high, 0x20), _mm256_permute2x128_si256(low, high, 0x31)};
     }
+
+    static __m256i gather(const void* table, __m256i index) {
+        return _mm256_i32gather_epi32(static_cast<const int*>(table), index, 4);
+    }
+
+    static constexpr std::uint32_t shuffled = 8;
+    static __m256 shuffle(const float* table, __m256i index) {
+        return _mm256_permutevar8x32_ps(_mm256_loadu_ps(table), index);
+    }
+
+    static constexpr bool has_halves = true;
+    static Pair interleave_halves(__m256 r, __m256 g, __m256 b, __m256 a) {
+        const auto join = [](__m256 x, __m256 y) {
+            const __m256i both = _mm256_setr_m128i(_mm256_cvtps_ph(x, 0), _mm256_cvtps_ph(y, 0));
+            return _mm256_min_epi16(both, _mm256_set1_epi16(largest_half));
+        };
+        const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+        const __m256i rb = join(r, b);
+        const __m256i ga = join(g, a);
+        return {_mm256_permutevar8x32_epi32(_mm256_unpacklo_epi16(rb, ga), order),
+                _mm256_permutevar8x32_epi32(_mm256_unpackhi_epi16(rb, ga), order)};
+    }
 };
 using Instructions = Avx2;
 
@@ -96,6 +146,8 @@ struct Sse2 {
     }
 
     static Pair zip(__m128i a, __m128i b) { return {_mm_unpacklo_epi32(a, b), _mm_unpackhi_epi32(a, b)}; }
+
+    static constexpr bool has_halves = false;
 };
 using Instructions = Sse2;
 
@@ -111,9 +163,8 @@ struct Neon {
     static float32x4_t min(float32x4_t a, float32x4_t b) { return vbslq_f32(vcltq_f32(b, a), b, a); }
     static float32x4_t max(float32x4_t a, float32x4_t b) { return vbslq_f32(vcltq_f32(a, b), b, a); }
     static float32x4_t sqrt(float32x4_t x) { return vsqrtq_f32(x); }
-    static void store_past_cache(float* memory, float32x4_t x) {
-        vst1q_f32(memory, x);
-    }  // Arm spots streams itself.
+    // Arm spots streams itself.
+    static void store_past_cache(float* memory, float32x4_t x) { vst1q_f32(memory, x); }
     static unsigned lane_bits(uint32x4_t mask) { return vaddvq_u32(vandq_u32(mask, uint32x4_t{1, 2, 4, 8})); }
 
     static Pair multiply_wide(uint32x4_t a, uint32x4_t b) {
@@ -123,6 +174,25 @@ struct Neon {
     }
 
     static Pair zip(uint32x4_t a, uint32x4_t b) { return {vzip1q_u32(a, b), vzip2q_u32(a, b)}; }
+
+    static constexpr std::uint32_t shuffled = 8;
+    static float32x4_t shuffle(const float* table, uint32x4_t index) {
+        const uint8x16_t bytes =
+            vreinterpretq_u8_u32(vmlaq_n_u32(vdupq_n_u32(0x03020100), index, 0x04040404));
+        return vreinterpretq_f32_u8(
+            vqtbl2q_u8(vld1q_u8_x2(reinterpret_cast<const std::uint8_t*>(table)), bytes));
+    }
+
+    static constexpr bool has_halves = true;
+    static Pair interleave_halves(float32x4_t r, float32x4_t g, float32x4_t b, float32x4_t a) {
+        const auto join = [](float32x4_t x, float32x4_t y) {
+            return vminq_s16(vreinterpretq_s16_f16(vcvt_high_f16_f32(vcvt_f16_f32(x), y)),
+                             vdupq_n_s16(largest_half));
+        };
+        const int16x8_t rb = join(r, b);
+        const int16x8_t ga = join(g, a);
+        return zip(vreinterpretq_u32_s16(vzip1q_s16(rb, ga)), vreinterpretq_u32_s16(vzip2q_s16(rb, ga)));
+    }
 };
 using Instructions = Neon;
 

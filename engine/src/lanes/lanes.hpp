@@ -129,6 +129,11 @@ inline std::uint32_t gather(const void* table, std::uint32_t index) {
     return load<std::uint32_t>(static_cast<const std::uint32_t*>(table) + index);
 }
 
+/// Like gather, and much faster for a few floats. Indices are below `count`, but the table has at least 16.
+inline float gather_among(const float* table, std::uint32_t /*count*/, std::uint32_t index) {
+    return table[index];
+}
+
 /// 0, 1, 2, ... across the lanes.
 template <class L>
 Uint<L> lane_numbers() {

@@ -53,8 +53,11 @@ Float<L> exp(Float<L> x) {
     const Float<L> twos = to_float(exponent - 127);
     // ln 2 in two parts; the first is short enough that its product is exact.
     const Float<L> rest = x - twos * 0.693145752f - twos * 1.42860677e-6f;
-    const Float<L> series =
-        polynomial(rest, 1.0f, 1.0f, 1.0f / 2, 1.0f / 6, 1.0f / 24, 1.0f / 120, 1.0f / 720, 1.0f / 5040);
+    // In parts that do not wait for each other, here and below.
+    const Float<L> square = rest * rest;
+    const Float<L> higher = polynomial(square, 0.49999994f, 0.041668389f, 0.00138146465f) +
+                            rest * polynomial(square, 0.166665211f, 0.00836872868f);
+    const Float<L> series = (1.0f + rest) + square * higher;
     return series * as_float(as_uint(exponent) << 23U);
 }
 
@@ -64,7 +67,6 @@ Float<L> log(Float<L> x) {
     // x is 2^twos (1 + rest), with 1 + rest between the square roots of 1/2 and 2.
     const Int<L> twos = (as_int(x) - 0x3F3504F3) >> 23U;
     const Float<L> rest = as_float(as_uint(x) - (as_uint(twos) << 23U)) - 1.0f;
-    // In parts that do not wait for each other.
     const Float<L> square = rest * rest;
     const Float<L> even = polynomial(square, -0.499999971f, -0.250011477f, -0.165884885f, -0.14159647f);
     const Float<L> odd = polynomial(square, 0.333336706f, 0.199720497f, 0.148347868f, 0.0878726553f);
@@ -89,14 +91,17 @@ struct SineCosine {
 template <class L>
 SineCosine<L> sine_cosine(Uint<L> angle) {
     // Fold into [-1/4, 1/4] turn: half a turn further, both change sign.
-    const Float<L> flip = as_float(angle + 0x40000000U);
+    const Uint<L> flip = (angle + 0x40000000U) & 0x80000000U;
     const Float<L> x = to_float(as_int(angle << 1U)) * (3.14159265f / 4294967296.0f);
     const Float<L> square = x * x;
-    const Float<L> sine =
-        x * polynomial(square, 1.0f, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880, -1.0f / 4.06e7f);
-    const Float<L> cosine = polynomial(square, 1.0f, -1.0f / 2, 1.0f / 24, -1.0f / 720, 1.0f / 40320,
-                                       -1.0f / 3628800, 1.0f / 4.86e8f);
-    return {times_sign(sine, flip), times_sign(cosine, flip)};
+    const Float<L> fourth = square * square;
+    const Float<L> sine = x + x * square *
+                                  (polynomial(square, -0.166666567f, 0.00833301712f) +
+                                   fourth * polynomial(square, -0.000198066075f, 2.60003617e-06f));
+    const Float<L> cosine = polynomial(square, 1.0f, -0.5f) +
+                            fourth * (polynomial(square, 0.0416666418f, -0.00138884038f) +
+                                      fourth * polynomial(square, 2.47618755e-05f, -2.60769099e-07f));
+    return {as_float(as_uint(sine) ^ flip), as_float(as_uint(cosine) ^ flip)};
 }
 
 /// The cube root of x in [2^-30, 1], within 3e-7 of its value.
@@ -110,13 +115,24 @@ Float<L> cube_root(Float<L> x) {
     return x * inverse * inverse;
 }
 
-/// Two half floats in a word, `low` first. Neither is negative. They are held to 65504, and below
-/// 2^-14 they become 0.
+/// Two half floats in a word, `low` first, rounded as IEEE 754 says and held to 65504. Neither is negative.
 template <class L>
 Uint<L> pack_halves(Float<L> low, Float<L> high) {
-    // Scaling by 2^-112 turns a float's exponent into a half's, and FloatMode flushes what is too small.
-    const auto rounded = [](Float<L> x) { return as_uint(min(x, 65504.0f) * 0x1p-112f) + 0x1000U; };
-    return ((rounded(low) >> 13U) & 0xFFFFU) | ((rounded(high) << 3U) & 0xFFFF0000U);
+    const auto half = [](Float<L> x) {
+        // In a sum with 2^13 times its own power of two, x keeps the bits that a half has. Below 2^-14,
+        // fewer.
+        x = min(x, 65504.0f);
+        const Uint<L> power = as_uint(max(x, 0x1p-14f)) & 0x7F800000U;
+        const Uint<L> digits = as_uint(x + as_float(power + (13U << 23U))) & 0xFFFU;
+        return digits + (power >> 13U) - (113U << 10U);
+    };
+    return half(low) | (half(high) << 16U);
+}
+
+/// Vectors that hold the half floats r0 g0 b0 a0 r1 ... Most instruction sets have a quicker way to the same.
+template <class L>
+std::array<Uint<L>, 2> interleave_halves(L r, L g, L b, L a) {
+    return interleave(pack_halves(r, g), pack_halves(b, a));
 }
 
 }  // namespace mote::lanes

@@ -2,6 +2,9 @@
 
 // The lane vocabulary of lanes.hpp on xsimd batches. `Set` is a struct from instructions.hpp; because it is
 // part of every type's name, no two instruction sets share a symbol.
+//
+// Nothing changes a batch through a const. They are mutable because GCC, from version 12, leaves a const
+// local struct in memory unless it has a mutable member.
 
 #include "lanes/instructions.hpp"
 #include "lanes/lanes.hpp"
@@ -12,7 +15,7 @@ namespace mote::lanes {
 template <class Set>
 struct SimdMask {
     using Batch = xsimd::batch_bool<float, typename Set::Arch>;
-    Batch batch;
+    mutable Batch batch;
 
     SimdMask() = default;
     SimdMask(std::same_as<bool> auto value) : batch(value) {}
@@ -34,7 +37,7 @@ struct Simd {
     using With = Simd<Other, Set>;
     using Batch = xsimd::batch<T, typename Set::Arch>;
     using Mask = SimdMask<Set>;
-    Batch batch;
+    mutable Batch batch;
 
     Simd() = default;
     Simd(std::same_as<T> auto value) : batch(value) {}
@@ -118,7 +121,27 @@ struct Simd {
     }
 
     friend Simd gather(const void* table, Simd index) {
-        return Batch::gather(static_cast<const T*>(table), as_int(index).batch);
+        // xsimd 8.1 gathers lane by lane even where there is an instruction.
+        if constexpr (requires { Set::gather(table, index.batch); }) {
+            return Batch(Set::gather(table, index.batch));
+        } else {
+            return Batch::gather(static_cast<const T*>(table), as_int(index).batch);
+        }
+    }
+
+    friend With<float> gather_among(const float* table, std::uint32_t count, Simd index) {
+        if constexpr (requires { Set::shuffled; }) {
+            if (count <= Set::shuffled) return typename With<float>::Batch(Set::shuffle(table, index.batch));
+        }
+        return as_float(gather(table, index));
+    }
+
+    friend std::array<With<std::uint32_t>, 2> interleave_halves(Simd r, Simd g, Simd b, Simd a)
+        requires Set::has_halves
+    {
+        using Words = typename With<std::uint32_t>::Batch;
+        const auto halves = Set::interleave_halves(r.batch, g.batch, b.batch, a.batch);
+        return {Words(halves.low), Words(halves.high)};
     }
 
     template <class Other>

@@ -77,6 +77,7 @@ void HostFields::step(double dt, Environment& environment) {
     colliders_.for_each([&](HostCollider& collider) {
         kernels::ColliderData& data = packed_colliders_.emplace_back(collider.data);
         if (dt > 0) data.moved = data.position - std::exchange(collider.last_position, data.position);
+        environment.colliders_move |= rough_length(data.moved) != 0;
     });
     environment.forces = packed_forces_;
     environment.colliders = packed_colliders_;

@@ -20,7 +20,7 @@ bool same_cast(const EffectSpec& a, const EffectSpec& b) {
 
 bool same_paths(const kernels::EffectPlan& a, const kernels::EffectPlan& b) {
     const auto terms = [](const kernels::EmitterPlan& plan) {
-        return std::tuple(plan.substeps, plan.values.drag, kernels::unpack(plan.values.acceleration));
+        return std::tuple(plan.substeps, plan.values.drag.rate, kernels::unpack(plan.values.acceleration));
     };
     return std::ranges::equal(a.emitters, b.emitters, {}, terms, terms);
 }

@@ -179,6 +179,7 @@ void Troupe::give_orders(const Environment& environment) {
     ++orders.step;
     orders.restyled = std::exchange(step_.grown, false);
     orders.longest_span = 0;
+    orders.row_flags = 0;
     schedule_->begin_step(environment);
     ending_.clear();
     step_.done = true;
@@ -216,6 +217,7 @@ void Troupe::give_orders(const Environment& environment) {
         row.lag = lagging_ ? at_most_longest(row.lag + span) : 0;
         row.per_tick = span == step_.ticks ? usual_per_tick : per_tick(span);
         row.time = kernels::split(player.time);
+        orders.row_flags |= row.flags;
         orders.longest_span = std::max(orders.longest_span, row.span);
 
         if (player.due <= player.time || timetable.by_distance) schedule(index, span);
