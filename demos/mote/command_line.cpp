@@ -1,5 +1,7 @@
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
+#include <exception>
 #include <system_error>
 
 #include <CLI/CLI.hpp>
@@ -94,16 +96,10 @@ int parse_and_run(std::span<const Command> commands, int argc, const char* const
     return complain(app.help(), bad_usage);
 }
 
-}  // namespace
-
-int run_command_line(std::span<const Command> commands, int argc, const char* const* argv) {
-    // A write to a closed pipe or past a size limit then fails like any other, and is cleaned up after.
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
+/// Reports the exception that is being handled.
+int complain_of_exception() {
     try {
-        const int status = parse_and_run(commands, argc, argv);
-        if (status == success) flush_output();
-        return status;
+        throw;
     } catch (const std::system_error& error) {
         // A reader that has seen enough, such as `head`, is no failure.
         if (error.code() == std::errc::broken_pipe && std::ferror(stdout) != 0) return success;
@@ -112,6 +108,23 @@ int run_command_line(std::span<const Command> commands, int argc, const char* co
         return complain("out of memory", failure);
     } catch (const std::exception& error) {
         return complain(error.what(), failure);
+    }
+}
+
+}  // namespace
+
+int run_command_line(std::span<const Command> commands, int argc, const char* const* argv) {
+    // A write to a closed pipe or past a size limit then fails like any other, and is cleaned up after.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    // When oneTBB cannot start a thread, it throws on one of its own.
+    std::set_terminate([] { std::current_exception() ? std::_Exit(complain_of_exception()) : std::abort(); });
+    try {
+        const int status = parse_and_run(commands, argc, argv);
+        if (status == success) flush_output();
+        return status;
+    } catch (const std::exception&) {
+        return complain_of_exception();
     }
 }
 

@@ -2,8 +2,12 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
+#include <new>
 #include <system_error>
 
 #include <fmt/core.h>
@@ -11,6 +15,8 @@
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
+// Its compressor only asserts that a buffer has grown, and then writes past the end.
+#define STBIW_ASSERT(holds) ((holds) ? void() : throw std::bad_alloc())
 #include <stb_image_write.h>
 
 namespace mote::program {
@@ -21,6 +27,30 @@ namespace fs = std::filesystem;
 std::error_code last_error() {
     return {errno, std::generic_category()};
 }
+
+Error cannot_write(const fs::path& path, std::error_code error) {
+    return {fmt::format("cannot write {}: {}", path.string(), error.message()), Error::Kind::io};
+}
+
+/// While it lives, an interruption waits. A signal mask would hold it off only this thread.
+class Uninterrupted {
+public:
+    Uninterrupted() {
+        std::ranges::transform(interruptions, handlers_.begin(), [](int signal) {
+            return std::signal(signal, [](int caught) { waiting_ = caught; });
+        });
+    }
+    Uninterrupted(const Uninterrupted&) = delete;
+    Uninterrupted& operator=(const Uninterrupted&) = delete;
+    ~Uninterrupted() {
+        for (std::size_t i = 0; i < handlers_.size(); ++i) std::signal(interruptions[i], handlers_[i]);
+        if (const int signal = waiting_.exchange(0)) std::raise(signal);
+    }
+
+private:
+    static inline std::atomic<int> waiting_;
+    std::array<void (*)(int), interruptions.size()> handlers_{};
+};
 
 /// Opens a file in one of fopen's modes, fills it and closes it.
 std::error_code fill(const fs::path& path, const char* mode, std::string_view bytes) {
@@ -44,6 +74,7 @@ std::error_code replace(const fs::path& path, std::string_view bytes) {
     }
     if (fs::is_symlink(path, error)) return replace(path.parent_path() / fs::read_symlink(path), bytes);
 
+    const Uninterrupted uninterrupted;
     const fs::path draft = path.parent_path() / fmt::format(".mote-{}.tmp", getpid());
     fs::remove(draft, error);  // One that a killed process of the same number left.
     error = fill(draft, "wbx", bytes);
@@ -65,11 +96,30 @@ void flush_output() {
     if (std::fflush(stdout) != 0) throw std::system_error(last_error(), "cannot write the output");
 }
 
+std::string with_commas(std::uint64_t number) {
+    if (number < 1000) return std::to_string(number);
+    return fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
 Result<> write_file(const fs::path& path, std::string_view bytes) {
-    if (const std::error_code error = replace(path, bytes)) {
-        return Error{fmt::format("cannot write {}: {}", path.string(), error.message()), Error::Kind::io};
-    }
+    if (const std::error_code error = replace(path, bytes)) return cannot_write(path, error);
     return {};
+}
+
+Result<> check_writable(const fs::path& path) {
+    if (access(path.c_str(), W_OK) == 0) return {};
+    if (errno == ENOENT && access((path.parent_path() / ".").c_str(), W_OK) == 0) return {};
+    return cannot_write(path, last_error());
+}
+
+Result<fs::path> parse_png_path(const std::string& text) {
+    const fs::path path = text;
+    std::string extension = path.extension().string();
+    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored)) return Error{fmt::format("\"{}\" is a folder", text)};
+    if (extension == ".png" || (extension.empty() && fs::exists(path, ignored))) return path;
+    return Error{fmt::format("pictures are written as PNG, so \"{}\" should end in .png", text)};
 }
 
 Result<> write_png(const fs::path& path, const Image& image) {

@@ -1,8 +1,6 @@
 #include "world_arguments.hpp"
 
-#include <algorithm>
-#include <cmath>
-
+#include <fmt/core.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -43,7 +41,9 @@ std::vector<Option> with_world_options(std::vector<Option> options, WorldArgumen
         {"--backend", "cpu|gpu", "Where particles are simulated (default: cpu)",
          choice<BackendKind>(target.backend, {{"cpu", BackendKind::cpu}, {"gpu", BackendKind::gpu}})});
     options.push_back(isa_option(target.isa));
-    options.push_back({"--threads", "N", "Threads for the CPU back end (default: one for each core)",
+    options.push_back({"--threads", "N",
+                       fmt::format("Threads for the CPU back end (default: {})",
+                                   target.threads ? std::to_string(*target.threads) : "one for each core"),
                        count(target.threads, 1, most_threads)});
     return options;
 }
@@ -76,13 +76,14 @@ Result<World> make_world(const WorldArguments& arguments) {
     return create_world(arguments, {both, both->backend.get()});
 }
 
-Result<> step_to(World& world, double time, double dt) {
-    // The allowance keeps rounding in the division from adding a last step of no length.
-    const auto steps = static_cast<std::uint64_t>(std::max(std::ceil(time / dt - 1e-9), 1.0));
-    for (std::uint64_t step = 1; step < steps; ++step) {
-        if (auto stepped = world.step(dt); !stepped) return stepped;
+Result<> report_dropped_births(World& world) {
+    if (auto synchronized = world.synchronize(); !synchronized) return synchronized;
+    if (const std::uint64_t dropped = world.status().dropped; dropped != 0) {
+        fmt::print(stderr,
+                   "{} births were dropped, for an emitter's capacity or the budget of {} particles\n",
+                   dropped, WorldOptions{}.budget);
     }
-    return world.step(std::max(time - static_cast<double>(steps - 1) * dt, 0.0));
+    return {};
 }
 
 }  // namespace mote::program

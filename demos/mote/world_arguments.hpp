@@ -36,7 +36,7 @@ Result<World> make_world(const WorldArguments& arguments, const GlLoader& loader
 /// For a command that has no context: the GPU back end gets a headless one, which lives as long as it does.
 Result<World> make_world(const WorldArguments& arguments);
 
-/// Steps by `dt` from 0, and shortens the last step to land on `time`.
-Result<> step_to(World& world, double time, double dt = 1.0 / 60);
+/// Says on stderr how many there were, if any.
+Result<> report_dropped_births(World& world);
 
 }  // namespace mote::program

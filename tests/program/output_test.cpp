@@ -49,6 +49,34 @@ TEST_F(Output, AWriteThatFailsHalfWayLeavesWhatWasThere) {
     EXPECT_EQ(read("old.png"), "precious");
 }
 
+TEST_F(Output, AnInterruptionInTheMiddleOfAWriteLeavesOnlyWholeFiles) {
+    write("e.toml", "[[emitter]]");
+    // The program is frozen again and again, until that catches it with a draft on the disk.
+    const Outcome outcome = run(R"(
+        mote render e.toml -o f.png --size 4x4 --frames 20000 &
+        while kill -STOP $!; do
+            until [[ $(cat /proc/$!/task/*/stat) != *") "[RSD]* ]]; do :; done
+            [[ -e .mote-$!.tmp ]] && break
+            kill -CONT $!
+        done
+        kill -TERM $!; kill -CONT $!; wait $!)");
+    EXPECT_EQ(outcome.status, 128 + SIGTERM);
+    EXPECT_THAT(files(), testing::Not(testing::Contains(testing::EndsWith(".tmp"))));
+    EXPECT_THAT(read(*files().rbegin()), testing::EndsWith("IEND\xAE\x42\x60\x82"));
+}
+
+TEST_F(Output, APictureNeedsTheNameOfAPng) {
+    for (const std::string& command : {plot, std::string("mote render fountain -o ")}) {
+        for (const char* name : {"a.jpg", "a", "-", "''", ".", "new/"}) {
+            const Outcome outcome = run(command + name);
+            EXPECT_EQ(outcome.status, 2) << command << name;
+            EXPECT_THAT(outcome.err, testing::ContainsRegex("should end in .png|is a folder"));
+        }
+    }
+    EXPECT_THAT(files(), IsEmpty());
+    EXPECT_EQ(run(plot + "A.PNG").status, 0);
+}
+
 TEST_F(Output, AnUnwritablePathIsNamed) {
     const Outcome outcome = run(plot + "no/such/folder.png");
     EXPECT_EQ(outcome.status, 1);

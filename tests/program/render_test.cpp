@@ -78,7 +78,7 @@ TEST_F(RenderCommand, RefusesWhatIsPastItsLimitsAsBadUsage) {
                                            {"-o a.png --frames 100001", "100000"},
                                            {"-o a.png --sheet --frames 9999", "fewer --frames"},
                                            {"-o a.png --columns 2", "--sheet"},
-                                           {"-o a.jpg", "PNG"}}) {
+                                           {"-o /dev/null --frames 2", "a sequence"}}) {
         const test::Outcome outcome = run(std::string("mote render e.toml ") + options);
         EXPECT_EQ(outcome.status, 2) << options;
         EXPECT_THAT(outcome.err, HasSubstr(message));
@@ -86,11 +86,19 @@ TEST_F(RenderCommand, RefusesWhatIsPastItsLimitsAsBadUsage) {
     EXPECT_THAT(files(), ElementsAre("e.toml"));
 }
 
-TEST_F(RenderCommand, AnUnwritableOutputFailsAndLeavesNothing) {
-    const test::Outcome outcome = run("mote render e.toml -o nowhere/a.png --size 8x8 --frames 5000");
-    EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(outcome.err, HasSubstr("cannot write nowhere/a-0000.png"));
+TEST_F(RenderCommand, AnUnwritableOutputFailsBeforeAnythingIsDrawn) {
+    const std::string command = "mote render e.toml -o nowhere/a.png --size 8x8 --frames 100000";
+    const test::Outcome sequence = run(command);
+    EXPECT_EQ(sequence.status, 1);
+    EXPECT_EQ(sequence.err, "cannot write nowhere/a-00000.png: No such file or directory\n");
+    EXPECT_EQ(run(command + " --sheet").err, "cannot write nowhere/a.png: No such file or directory\n");
     EXPECT_THAT(files(), ElementsAre("e.toml"));
+}
+
+TEST_F(RenderCommand, SaysWhenBirthsWereDropped) {
+    write("full.toml", "[[emitter]]\nbursts = [{ count = 1000 }]\ncapacity = 100");
+    EXPECT_THAT(run("mote render full.toml -o a.png --size 8x8 --time 0.5").err,
+                HasSubstr("900 births were dropped"));
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <array>
+#include <cmath>
 #include <memory>
 
 #include <fmt/core.h>
@@ -23,7 +25,9 @@ struct Arguments {
     std::optional<std::uint32_t> particles;
     std::uint32_t instances = 1;
     bool json = false;
-    WorldArguments world;
+    WorldArguments world{.threads = 1};
+
+    std::string subject() const { return effect.empty() ? "the benchmark fountain" : effect; }
 };
 
 struct Measurement {
@@ -58,12 +62,13 @@ Result<Measurement> measure(const Arguments& arguments, const Effect& effect, co
     for (; laps < 4 || (laps < 240 && sample.seconds < 0.2); ++laps) sample += workload->frame();
     Measurement result{.particles = sample.items / laps};
     if (result.particles == 0)
-        return Error{arguments.effect + " has no particles after four seconds, so there is nothing to time"};
+        return Error{arguments.subject() +
+                     " has no particles after four seconds, so there is nothing to time"};
 
     std::vector<Runner> runners{[&] { return workload->step(); }, [&] { return workload->frame(); }};
     const auto particles = static_cast<std::size_t>(std::ceil(result.particles));
     if (gl == nullptr) {
-        const std::uint32_t threads = arguments.world.threads.value_or(1);
+        const std::uint32_t threads = *arguments.world.threads;
         result.device = fmt::format("{}, {} thread{}", name(arguments.world.isa.value_or(best_isa())),
                                     threads, threads == 1 ? "" : "s");
         runners.push_back(stream(particles));
@@ -84,7 +89,7 @@ Result<Measurement> measure(const Arguments& arguments, const Effect& effect, co
 }
 
 void report(const Arguments& arguments, const Measurement& result) {
-    const std::string effect = arguments.effect.empty() ? "the benchmark fountain" : arguments.effect;
+    const std::string effect = arguments.subject();
     const std::array<const char*, 3> names{"step", "frame", result.yardstick};
     const auto milliseconds = [&](double nanoseconds) { return nanoseconds * result.particles * 1e-6; };
     if (arguments.json) {
@@ -119,8 +124,7 @@ void report(const Arguments& arguments, const Measurement& result) {
     }
 }
 
-Result<> bench(Arguments arguments) {
-    arguments.world.threads = arguments.world.threads.value_or(1);
+Result<> bench(const Arguments& arguments) {
     const auto effect = effect_to_time(arguments);
     if (!effect) return effect.error();
     std::unique_ptr<HeadlessContext> context;
@@ -141,7 +145,7 @@ Command bench_command() {
     const auto arguments = std::make_shared<Arguments>();
     return {
         .name = "bench",
-        .summary = "Time an effect on this machine, on one thread unless --threads is given",
+        .summary = "Time an effect's step and frame on this machine",
         .examples = {"mote bench", "mote bench fire.toml --particles 200000 --instances 500 --json",
                      "mote bench --backend gpu --particles 16000000"},
         .options =

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <memory>
 
 #include <fmt/core.h>
@@ -57,6 +59,16 @@ void print_csv(std::span<const Particle> particles, const ParallelFor& parallel_
     }
 }
 
+/// Steps by `dt` from 0, and shortens the last step to land on `time`.
+Result<> step_to(World& world, double time, double dt) {
+    // The allowance keeps rounding in the division from adding a last step of no length.
+    const auto steps = static_cast<std::uint64_t>(std::max(std::ceil(time / dt - 1e-9), 1.0));
+    for (std::uint64_t step = 1; step < steps; ++step) {
+        if (auto stepped = world.step(dt); !stepped) return stepped;
+    }
+    return world.step(std::max(time - static_cast<double>(steps - 1) * dt, 0.0));
+}
+
 Result<> dump(const Arguments& arguments) {
     const auto effect = open_effect(arguments.effect);
     if (!effect) return effect.error();
@@ -73,13 +85,7 @@ Result<> dump(const Arguments& arguments) {
     } else {
         print_csv(*particles, lend_threads(arguments.world.threads));
     }
-    if (auto synchronized = world->synchronize(); !synchronized) return synchronized;
-    if (const std::uint64_t dropped = world->status().dropped; dropped != 0) {
-        fmt::print(stderr,
-                   "{} births were dropped, for an emitter's capacity or the budget of {} particles\n",
-                   dropped, WorldOptions{}.budget);
-    }
-    return {};
+    return report_dropped_births(*world);
 }
 
 Result<> validate(const Arguments& arguments) {

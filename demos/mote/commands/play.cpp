@@ -7,6 +7,7 @@
 #include "commands/commands.hpp"
 #include "effect_argument.hpp"
 #include "guarded.hpp"
+#include "output.hpp"
 #include "viewer/viewer.hpp"
 
 namespace mote::program {
@@ -25,11 +26,7 @@ void catch_interruptions() {
         interrupted = 1;
         std::signal(signal, SIG_DFL);  // A second one ends even a viewer that is stuck.
     };
-    std::signal(SIGINT, note);
-    std::signal(SIGTERM, note);
-#ifdef SIGHUP
-    std::signal(SIGHUP, note);
-#endif
+    for (const int signal : interruptions) std::signal(signal, note);
 }
 
 /// Rescues the edits when the viewer ends without having asked about them: on a signal, an exception, or the

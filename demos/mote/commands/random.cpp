@@ -41,7 +41,7 @@ struct Arguments {
     std::vector<CurvePoint> density;
     std::optional<std::uint64_t> count;
     Format format = Format::real;
-    std::optional<std::string> histogram;
+    std::optional<std::filesystem::path> histogram;
     std::optional<std::uint64_t> columns;
 };
 
@@ -158,12 +158,8 @@ Result<> print_raw(Generator& generator, std::optional<std::uint64_t> count) {
     return {};
 }
 
-std::string with_commas(std::uint64_t number) {
-    if (number < 1000) return std::to_string(number);
-    return fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
-}
-
 Result<> draw_histogram(const Arguments& arguments, Generator& generator, const Sampler& sampler) {
+    if (auto writable = check_writable(*arguments.histogram); !writable) return writable;
     const std::uint64_t count = arguments.count.value_or(usual_histogram_values);
     const std::size_t columns = arguments.columns.value_or(usual_columns);
     Histogram histogram{
@@ -262,7 +258,8 @@ std::vector<Option> options_for(Arguments& arguments) {
                                            {"u32", Format::u32},
                                            {"fraction", Format::fraction},
                                            {"raw", Format::raw}})},
-        {"--histogram", "FILE.png", "Plot the values under their exact density", text(arguments.histogram)},
+        {"--histogram", "FILE.png", "Plot the values under their exact density",
+         parsed(arguments.histogram, parse_png_path)},
         {"--columns", "N", "Columns in the histogram (default: 320)",
          count(arguments.columns, 2, most_histogram_columns)},
         isa_option(arguments.generator.isa),

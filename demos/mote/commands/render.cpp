@@ -1,11 +1,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 #include <chrono>
 #include <cmath>
 #include <future>
 #include <memory>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -29,7 +29,7 @@ constexpr int most_frames = 100'000;
 
 struct Arguments {
     std::string effect;
-    std::string output;
+    std::filesystem::path output;
     std::optional<double> time;
     std::optional<glm::ivec2> size;
     std::optional<int> frames;
@@ -41,6 +41,7 @@ struct Arguments {
 
     glm::ivec2 frame_size() const { return size.value_or(sheet ? glm::ivec2(256) : glm::ivec2(1280, 720)); }
     int frame_count() const { return frames.value_or(sheet ? 16 : 1); }
+    bool is_sequence() const { return !sheet && frame_count() > 1; }
 
     /// The sheet's columns and rows.
     glm::ivec2 grid() const {
@@ -62,12 +63,8 @@ Result<glm::ivec2> parse_size(const std::string& text) {
 }
 
 Result<> validate(const Arguments& arguments) {
-    std::string extension = std::filesystem::path(arguments.output).extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-    // A name with no extension may be a device or a pipe.
-    if (!extension.empty() && extension != ".png") {
-        return Error{
-            fmt::format("pictures are written as PNG, so \"{}\" should end in .png", arguments.output)};
+    if (arguments.is_sequence() && !arguments.output.has_extension()) {
+        return Error{"a sequence is numbered files, so its name should end in .png"};
     }
     if (arguments.columns && !arguments.sheet) return Error{"--columns does nothing without --sheet"};
     const glm::dvec2 sheet = glm::dvec2(arguments.grid()) * glm::dvec2(arguments.frame_size());
@@ -81,9 +78,11 @@ Result<> validate(const Arguments& arguments) {
     return {};
 }
 
-/// fire.png becomes fire-0000.png, with as many digits as make all the names sort.
-std::filesystem::path numbered(std::filesystem::path path, int frame, int frames) {
-    const std::size_t digits = std::max<std::size_t>(std::to_string(frames - 1).size(), 4);
+/// In a sequence fire.png becomes fire-0000.png, with as many digits as make all the names sort.
+std::filesystem::path file_for(const Arguments& arguments, int frame) {
+    std::filesystem::path path = arguments.output;
+    if (!arguments.is_sequence()) return path;
+    const std::size_t digits = std::max<std::size_t>(std::to_string(arguments.frame_count() - 1).size(), 4);
     return path.replace_filename(
         fmt::format("{}-{:0{}}{}", path.stem().string(), frame, digits, path.extension().string()));
 }
@@ -129,6 +128,7 @@ private:
 Result<> film(const Arguments& arguments, const std::function<Result<>(Image, int)>& take) {
     const auto effect = open_effect(arguments.effect);
     if (!effect) return effect.error();
+    if (auto writable = check_writable(file_for(arguments, 0)); !writable) return writable;
     const auto context = HeadlessContext::create();
     if (!context) return context.error();
     auto stage = Stage::create(HeadlessContext::loader());
@@ -149,8 +149,7 @@ Result<> film(const Arguments& arguments, const std::function<Result<>(Image, in
     const Shot shot =
         frame_effect(*effect, static_cast<float>(size.x) / static_cast<float>(size.y), time_of(frames - 1));
 
-    Progress progress(frames);
-    for (int frame = 0; frame < frames; ++frame) {
+    for (Progress progress(frames); const int frame : std::views::iota(0, frames)) {
         const double before = frame == 0 ? 0 : time_of(frame - 1);
         if (auto stepped = advance(*world, instance, scene, before, time_of(frame)); !stepped) return stepped;
         auto image = stage->photograph(*world, *effect, shot, size, arguments.transparent);
@@ -158,7 +157,7 @@ Result<> film(const Arguments& arguments, const std::function<Result<>(Image, in
         if (auto taken = take(*std::move(image), frame); !taken) return taken;
         progress.show(frame + 1);
     }
-    return {};
+    return report_dropped_births(*world);
 }
 
 Result<> render_sheet(const Arguments& arguments) {
@@ -176,12 +175,9 @@ Result<> render_files(const Arguments& arguments) {
     // Each frame is compressed while the next is drawn.
     std::future<Result<>> writing;
     const auto finish_writing = [&] { return writing.valid() ? writing.get() : Result<>(); };
-    const int frames = arguments.frame_count();
     const Result<> filmed = film(arguments, [&](Image image, int frame) -> Result<> {
         if (auto written = finish_writing(); !written) return written;
-        const std::filesystem::path path = arguments.output;
-        writing = std::async(std::launch::async, write_png, frames > 1 ? numbered(path, frame, frames) : path,
-                             std::move(image));
+        writing = std::async(std::launch::async, write_png, file_for(arguments, frame), std::move(image));
         return {};
     });
     return filmed ? finish_writing() : filmed;
@@ -201,7 +197,7 @@ Command render_command() {
         .options = with_world_options(
             {effect_option(arguments->effect),
              {"-o,--output", "FILE.png", "The picture; a sequence is FILE-0000.png and so on",
-              text(arguments->output), true},
+              parsed(arguments->output, parse_png_path), true},
              {"--time", "T", "Seconds into the effect, of the first frame (default: the scene's time, or 2)",
               number(arguments->time, 0, limits::step)},
              {"--size", "WxH",

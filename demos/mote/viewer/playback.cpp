@@ -1,25 +1,19 @@
 #include "viewer/playback.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 #include <mote/limits.hpp>
 
 #include "stage/shot.hpp"
+#include "timing/race.hpp"
 
 namespace mote::viewer {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr double frame = 1.0 / 60;
 constexpr double longest_step = 0.25;  ///< A slow frame must not make the next one slower still.
 constexpr double rest_between_plays = 0.5;
-
-double seconds_since(Clock::time_point start) {
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 }  // namespace
 
@@ -86,7 +80,6 @@ void Playback::show_edits(bool still_editing) {
 }
 
 Result<> Playback::replay(double time) {
-    const Clock::time_point start = Clock::now();
     // A seek knows one transform, so a flight has to be flown again.
     time_ = position() ? time : 0;
     rested_ = 0;
@@ -95,9 +88,7 @@ Result<> Playback::replay(double time) {
     if (result) result = world_.seek(instance_, time_);
     if (result) result = world_.step(0);
     if (result && time_ < time) result = advance(time - time_);
-    if (result) result = world_.synchronize();
-    replay_seconds_ = seconds_since(start);
-    return result;
+    return result ? world_.synchronize() : result;
 }
 
 Result<> Playback::advance(double dt) {
@@ -112,14 +103,14 @@ Result<> Playback::advance(double dt) {
 Result<> Playback::update(double dt) {
     if (!paused && world_.finished(instance_)) rested_ += dt;
     if (rested_ > rest_between_plays && !seek_) seek(0);
-    if (seek_) {
-        if (Result<> replayed = replay(*std::exchange(seek_, std::nullopt)); !replayed) return replayed;
+    Result<> result;
+    if (const std::optional<double> time = std::exchange(seek_, std::nullopt)) {
+        replay_seconds_ = program::seconds_for([&] { result = replay(*time); });
+        if (!result) return result;
     }
     const double length = std::exchange(owed_, 0) + (paused ? 0 : std::min(dt, longest_step) * speed);
     if (length == 0) return {};
-    const Clock::time_point start = Clock::now();
-    Result<> result = advance(length);
-    step_seconds_ = seconds_since(start);
+    step_seconds_ = program::seconds_for([&] { result = advance(length); });
     // The GPU's live count lags by some steps, and none follows this one.
     return result && paused ? world_.synchronize() : result;
 }

@@ -7,16 +7,12 @@
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
 
+#include "output.hpp"
+
 namespace mote::viewer {
 namespace {
 
 constexpr float overlay_alpha = 0.9f;
-
-/// As in "1,234,567".
-std::string grouped(std::uint64_t count) {
-    return count < 1000 ? fmt::format("{}", count)
-                        : fmt::format("{},{:03}", grouped(count / 1000), count % 1000);
-}
 
 void draw_handle(glm::vec2 centre, bool lit, bool held) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -84,8 +80,8 @@ void Statistics::draw(const Area& view, const Playback& playback) const {
     ImGui::SetNextWindowBgAlpha(overlay_alpha);
     begin_panel("Statistics", to_imgui(view.corner + em(0.8f)), {em(11), 0});
     const WorldStatus status = playback.world().status();
-    figure("Live", grouped(status.live), ink::accent);
-    if (status.dropped > 0) figure("Dropped", grouped(status.dropped), ink::alarm);
+    figure("Live", program::with_commas(status.live), ink::accent);
+    if (status.dropped > 0) figure("Dropped", program::with_commas(status.dropped), ink::alarm);
     for (std::size_t i = 0; i < std::size(names); ++i)
         figure(names[i], fmt::format("{:.2f} ms", 1000 * shown_[i]));
     if (ImGui::IsWindowHovered()) {
