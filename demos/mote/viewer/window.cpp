@@ -140,9 +140,9 @@ void Window::pass_on_typing() {
     for (bool first = true; !typed_.empty(); first = false) {
         const Typed event = typed_.front();
         const bool control = (event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0;
-        const bool commands = event.action == GLFW_PRESS && (control || event.key >= GLFW_KEY_ESCAPE) &&
-                              event.key < GLFW_KEY_LEFT_SHIFT;
-        if (one_key_a_frame && commands && !first) return;
+        // Ctrl waits too, since ImGui drops the letters of a frame that ends with it down.
+        const bool special = event.action == GLFW_PRESS && (control || event.key >= GLFW_KEY_ESCAPE);
+        if (one_key_a_frame && special && !first) return;
         typed_.pop_front();
         if (event.letter != 0) {
             ImGui_ImplGlfw_CharCallback(window_, event.letter);
@@ -154,7 +154,7 @@ void Window::pass_on_typing() {
         if (key != 0 && (event.action == GLFW_PRESS || (event.action == GLFW_REPEAT && repeats))) {
             input_.keystrokes.push_back({key, control, (event.modifiers & GLFW_MOD_SHIFT) != 0});
         }
-        if (one_key_a_frame && commands) {
+        if (one_key_a_frame && special && event.key < GLFW_KEY_LEFT_SHIFT) {
             frames_to_wait_ = 2;
             return;
         }
