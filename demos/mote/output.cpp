@@ -1,10 +1,10 @@
 #include "output.hpp"
 
+#include <strings.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <new>
@@ -112,13 +112,15 @@ Result<> check_writable(const fs::path& path) {
     return cannot_write(path, last_error());
 }
 
+bool has_extension(const fs::path& path, const char* extension) {
+    return strcasecmp(path.extension().c_str(), extension) == 0;
+}
+
 Result<fs::path> parse_png_path(const std::string& text) {
     const fs::path path = text;
-    std::string extension = path.extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) return Error{fmt::format("\"{}\" is a folder", text)};
-    if (extension == ".png" || (extension.empty() && fs::exists(path, ignored))) return path;
+    if (has_extension(path, ".png") || (!path.has_extension() && fs::exists(path, ignored))) return path;
     return Error{fmt::format("pictures are written as PNG, so \"{}\" should end in .png", text)};
 }
 

@@ -33,6 +33,9 @@ Result<> write_png(const std::filesystem::path& path, const Image& image);
 /// Foresees a missing folder or permission, for a command that has much to do before it writes.
 Result<> check_writable(const std::filesystem::path& path);
 
+/// In any letter case.
+bool has_extension(const std::filesystem::path& path, const char* extension);
+
 /// A name that ends in .png, or one with no extension that is already there, such as a pipe or /dev/stdout.
 Result<std::filesystem::path> parse_png_path(const std::string& text);
 

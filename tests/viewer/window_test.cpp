@@ -162,9 +162,39 @@ TEST_F(Viewer, AtTwiceTheScaleTakesClicksAndKeepsEditsWhenItIsKilled) {
 TEST_F(Viewer, SavesANameThatIsStillBeingTyped) {
     ASSERT_NO_FATAL_FAILURE(open());
     act("mousemove 840 161 click 1");
+    viewer.signal(SIGSTOP);  // As in one slow frame.
     xdotool("key a b ctrl+s");
+    viewer.signal(SIGCONT);
     EXPECT_TRUE(
         eventually([&] { return read("a.toml").find("[[emitter]]\nname = \"ab\"\n") != std::string::npos; }));
+}
+
+TEST_F(Viewer, MovesAnEmitterInFrontAndSavesItWithItsComments) {
+    ASSERT_NO_FATAL_FAILURE(open());
+    const std::string first = square("#00f");
+    const std::string scene = first.substr(0, first.find("[[emitter]]"));
+    const std::string blue_square = "# Blue.\n" + first.substr(scene.size());
+    const std::string green_square = "# Green.\n" + square("#0f0").substr(scene.size());
+    write("a.toml", scene + green_square + "\n" + blue_square);
+    ASSERT_TRUE(shows(middle, side, blue));
+    wait_until_still();
+    click({850, 126});
+    EXPECT_TRUE(shows(middle, side, green));
+    xdotool("key ctrl+s");
+    EXPECT_TRUE(eventually([&] { return read("a.toml") == scene + blue_square + "\n" + green_square; }))
+        << read("a.toml");
+}
+
+TEST_F(Viewer, SavesUnderATypedPathFromTheHomeFolder) {
+    const char* home = std::getenv("HOME");
+    if (home == nullptr || !std::filesystem::exists(home)) GTEST_SKIP() << "there is no home folder";
+    ASSERT_NO_FATAL_FAILURE(open());
+    act("key ctrl+shift+s");
+    wait_until_still();
+    act("type '~/" + std::filesystem::relative(folder / "b", home).string() + "'");
+    xdotool("key Return");
+    EXPECT_TRUE(is_titled("b.toml - Mote"));
+    EXPECT_EQ(read("b.toml"), square("#0f0"));
 }
 
 TEST_F(Viewer, KeepsEditsWhenTheDisplayGoes) {

@@ -19,7 +19,7 @@ constexpr float pi = std::numbers::pi_v<float>;
 
 void draw_icon(Icon icon, glm::vec2 centre, ImU32 color) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const float side = icon == Icon::step_back || icon == Icon::redo ? -1.0f : 1.0f;
+    const float side = icon == Icon::step_back || icon == Icon::redo || icon == Icon::earlier ? -1.0f : 1.0f;
     const auto at = [&](float x, float y) { return to_imgui(centre + glm::vec2(side * x, y) * em(0.36f)); };
     const auto line = [&](float x, float y, float to_x, float to_y) {
         const glm::vec2 half_pixel{0.5f};  // AddLine adds it.
@@ -56,6 +56,10 @@ void draw_icon(Icon icon, glm::vec2 centre, ImU32 color) {
     case Icon::copy:
         list.AddRectFilled(at(-0.35f, -0.35f), at(1, 1), color, em(0.1f)), line(-0.85f, 0.5f, -0.85f, -0.85f),
             line(-0.95f, -0.85f, 0.5f, -0.85f);
+        break;
+    case Icon::earlier:
+    case Icon::later:
+        line(-0.95f, 0, 0.3f, 0), triangle(at(0.1f, -0.7f), at(1.05f, 0), at(0.1f, 0.7f));
         break;
     case Icon::guides: arc(0, 2 * pi, 0), line(-1.35f, 0, 1.35f, 0), line(0, -1.35f, 0, 1.35f); break;
     case Icon::range: line(-1, 0, 1, 0), line(-1, -0.6f, -1, 0.6f), line(1, -0.6f, 1, 0.6f); break;
@@ -177,6 +181,13 @@ bool icon_button(Icon icon, std::string_view help, bool lit) {
     const ImU32 color = lit ? ink::accent : ImGui::IsItemHovered() ? ink::text : ink::dim;
     draw_icon(icon, to_glm(last_area().at(0.5f, 0.5f)), ImGui::GetColorU32(color));
     hint(help);
+    return pressed;
+}
+
+bool icon_button_if(bool possible, Icon icon, std::string_view help) {
+    ImGui::BeginDisabled(!possible);
+    const bool pressed = icon_button(icon, help);
+    ImGui::EndDisabled();
     return pressed;
 }
 

@@ -57,6 +57,8 @@ enum class Icon {
     add,
     remove,
     copy,
+    earlier,
+    later,
     range,
     shuffle,
     undo,
@@ -65,6 +67,8 @@ enum class Icon {
 };
 
 bool icon_button(Icon icon, std::string_view help, bool lit = false);
+/// The same, greyed out unless it is `possible`.
+bool icon_button_if(bool possible, Icon icon, std::string_view help);
 /// A button that shows whether it is chosen. With a width of 0, it fits its text.
 bool chip(std::string_view text, bool chosen, float width = 0);
 bool primary_button(const char* text);

@@ -1,11 +1,13 @@
 #include "viewer/dialogs.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include <mote/limits.hpp>
 
 #include "effect/files.hpp"
+#include "output.hpp"
 #include "viewer/controls.hpp"
 
 namespace mote::viewer {
@@ -34,7 +36,7 @@ void Dialogs::enter(const fs::path& folder) {
     for (fs::directory_iterator file(dialog_->folder, error), end; file != end; file.increment(error)) {
         const std::string name = to_utf8(file->path().filename());
         const bool is_folder = file->is_directory(error);
-        if (!name.starts_with('.') && (is_folder || name.ends_with(".toml")))
+        if (!name.starts_with('.') && (is_folder || program::has_extension(file->path(), ".toml")))
             names.push_back(name + (is_folder ? "/" : ""));
     }
     std::sort(names.begin() + 1, names.end(), [](const std::string& a, const std::string& b) {
@@ -96,7 +98,8 @@ std::function<void()> Dialogs::draw_browser() {
     ImGui::SameLine();
     if (chip("Cancel", false)) return [] {};
 
-    fs::path path = dialog.folder / from_utf8(name);
+    const char* home = name.starts_with("~/") ? std::getenv("HOME") : nullptr;
+    fs::path path = dialog.folder / from_utf8(home ? home + name.substr(1) : name);
     std::error_code ignored;
     if (accepted && fs::is_directory(path, ignored)) {
         name.clear();

@@ -263,9 +263,8 @@ void FieldForm::list(const fields::List& list, const fields::Quantity& quantity,
             ImGui::SameLine();
             ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
                                  share_of_line(1, icon_room() + ImGui::GetFrameHeight()));
-            ImGui::BeginDisabled(static_cast<double>(list.size()) >= quantity.high);
-            const bool copy = icon_button(Icon::copy, "Duplicate");
-            ImGui::EndDisabled();
+            const bool copy =
+                icon_button_if(static_cast<double>(list.size()) < quantity.high, Icon::copy, "Duplicate");
             ImGui::SameLine();
             const bool remove = icon_button(Icon::remove, "Remove");
             object(list[i], path[i]);
@@ -338,9 +337,8 @@ bool FieldForm::control(const Field& field, const Object& owner) {
             [](Asset<Image>* image) { return text_control("##name", image->name, "an image file"); },
             [](const Object&) { return false; },
             [&](const fields::List& entries) {
-                ImGui::BeginDisabled(static_cast<double>(entries.size()) >= quantity.high);
-                const bool added = icon_button(Icon::add, fmt::format("Add a {}", entries.record->name));
-                ImGui::EndDisabled();
+                const bool added = icon_button_if(static_cast<double>(entries.size()) < quantity.high,
+                                                  Icon::add, fmt::format("Add a {}", entries.record->name));
                 if (added) entries.append();
                 return added;
             },

@@ -68,21 +68,30 @@ void Inspector::choose_emitter(EffectSpec& spec, const Mistakes& mistakes) {
 
 bool Inspector::emitter_buttons(EffectSpec& spec) {
     const std::size_t count = spec.emitters.size();
-    ImGui::SameLine();
-    ImGui::BeginDisabled(count >= limits::emitters);
-    if (icon_button(Icon::add, "Add an emitter")) {
+    bool changed = false;
+    const auto button = [&](Icon icon, std::string_view help, bool possible) {
+        ImGui::SameLine();
+        const bool pressed = icon_button_if(possible, icon, help);
+        changed |= pressed;
+        return pressed;
+    };
+    const auto move_to = [&](std::size_t place) {
+        std::swap(spec.emitters[place], spec.emitters[emitter_]);
+        emitter_ = place;
+    };
+    if (button(Icon::earlier, "Move this emitter earlier, so that it is drawn behind", emitter_ > 0))
+        move_to(emitter_ - 1);
+    if (button(Icon::later, "Move this emitter later, so that it is drawn in front", emitter_ + 1 < count))
+        move_to(emitter_ + 1);
+    if (button(Icon::add, "Add an emitter", count < limits::emitters)) {
         add_emitter(spec);
         emitter_ = count;
     }
-    ImGui::SameLine();
-    if (icon_button(Icon::copy, "Duplicate this emitter")) duplicate_emitter(spec, emitter_++);
-    ImGui::EndDisabled();
-    ImGui::SameLine();
-    ImGui::BeginDisabled(count == 1);
-    if (icon_button(Icon::remove, "Remove this emitter")) remove_emitter(spec, emitter_);
-    ImGui::EndDisabled();
+    if (button(Icon::copy, "Duplicate this emitter", count < limits::emitters))
+        duplicate_emitter(spec, emitter_++);
+    if (button(Icon::remove, "Remove this emitter", count > 1)) remove_emitter(spec, emitter_);
     emitter_ = std::min(emitter_, spec.emitters.size() - 1);
-    return spec.emitters.size() != count;
+    return changed;
 }
 
 bool Inspector::draw_page(Document& document, const program::OrbitCamera& camera) {
@@ -132,7 +141,7 @@ void Inspector::draw(const Area& area, Document& document, const program::OrbitC
     if (emitters) choose_emitter(document.draft(), document.mistakes());
 
     ImGui::PushStyleColor(ImGuiCol_FrameBg, ink::well);
-    ImGui::SetNextItemWidth(share_of_line(1, emitters ? 3 * icon_room() : 0));
+    ImGui::SetNextItemWidth(share_of_line(1, emitters ? 5 * icon_room() : 0));
     if (std::exchange(focus_filter_, false)) ImGui::SetKeyboardFocusHere();
     text_control("##filter", filter_, "Find a field (Ctrl+F)", true);
     ImGui::PopStyleColor();

@@ -89,13 +89,9 @@ void Viewer::draw_toolbar(const Area& area) {
     ImGui::SameLine();
     if (chip("Save as…", false)) save_as();
     ImGui::SameLine(0, em());
-    ImGui::BeginDisabled(!document_.can_undo());
-    if (icon_button(Icon::undo, "Undo (Ctrl+Z)")) document_.undo();
-    ImGui::EndDisabled();
+    if (icon_button_if(document_.can_undo(), Icon::undo, "Undo (Ctrl+Z)")) document_.undo();
     ImGui::SameLine();
-    ImGui::BeginDisabled(!document_.can_redo());
-    if (icon_button(Icon::redo, "Redo (Ctrl+Shift+Z)")) document_.redo();
-    ImGui::EndDisabled();
+    if (icon_button_if(document_.can_redo(), Icon::redo, "Redo (Ctrl+Shift+Z)")) document_.redo();
 
     ImGui::SameLine();
     const float right_side = ImGui::CalcTextSize("Seed").x + em(7 + 1 + 2 * 3.2f) + icon_room() +
