@@ -30,7 +30,7 @@ void sort_rows(Board& board) {
                                                                          zeros.data(), ids.data()};
         cpu::RadixSort sorter;
         const Runner radix = [&] {
-            return Lap{seconds_for([&] { sorter.sort(words, count); }), 1.0 * count};
+            return Lap{seconds_for([&] { sorter.sort(words, count, true); }), 1.0 * count};
         };
 
         // It has the easier job: its ties are broken by the index that shares a word with the depth.

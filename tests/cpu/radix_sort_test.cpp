@@ -6,6 +6,8 @@
 
 #include <gtest/gtest.h>
 
+#include "kernels/instance_data.hpp"
+
 namespace mote::cpu {
 namespace {
 
@@ -24,6 +26,11 @@ TEST(RadixSort, AgreesWithAComparisonSortWhateverTheSpreadOfTheKeys) {
         };
         fill(first);
         fill(second);
+        const bool depths = trial % 2 == 1;
+        if (trial % 4 == 1) {
+            std::cauchy_distribution<float> depth(0, std::exp2(static_cast<float>(random() % 200) - 100));
+            for (std::uint32_t& word : first) word = kernels::ordered_word(depth(random));
+        }
         std::iota(last.begin(), last.end(), 0);
         std::ranges::shuffle(last, random);
 
@@ -32,7 +39,8 @@ TEST(RadixSort, AgreesWithAComparisonSortWhateverTheSpreadOfTheKeys) {
             return std::tuple(first[index], second[index], last[index]);
         });
         const std::array<const std::uint32_t*, 3> words{first.data(), second.data(), last.data()};
-        ASSERT_TRUE(std::ranges::equal(sorter.sort(words, count), expected, {}, RadixSort::index)) << trial;
+        ASSERT_TRUE(std::ranges::equal(sorter.sort(words, count, depths), expected, {}, RadixSort::index))
+            << trial;
     }
 }
 

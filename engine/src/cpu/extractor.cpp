@@ -106,7 +106,7 @@ std::span<const RadixSort::Item> Extractor::sort(const Scope& scope, Pool& pool,
             shop_.read.write_keys(scope, blocks[index], index * block_size, kind, forward, keys);
         }
     });
-    return sorter_.sort({keys.words, kernels::key_words}, pool.population());
+    return sorter_.sort({keys.words, kernels::key_words}, pool.population(), kind != Batch::Kind::ribbons);
 }
 
 void Extractor::reorder(Streams from, Streams to, std::span<const RadixSort::Item> order,

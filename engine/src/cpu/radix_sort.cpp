@@ -1,8 +1,12 @@
+// Counting passes go over a rough rank with only a few bits more than it takes to tell the things apart. The
+// few that share a rank are then sorted among themselves.
+
 #include "cpu/radix_sort.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 namespace mote::cpu {
@@ -11,69 +15,117 @@ namespace {
 using Item = RadixSort::Item;
 using Words = std::span<const std::uint32_t* const>;
 
-std::uint32_t key(Item item) {
+/// With so many more, few things share a rank even where they crowd.
+constexpr unsigned spare_bits = 7;
+/// Wider digits write to more places at once than the caches hold.
+template <unsigned Passes>
+constexpr unsigned most_digit_bits = Passes == 2 ? 12 : 10;
+constexpr std::size_t worth_counting = 24;
+
+std::uint32_t rank(Item item) {
     return static_cast<std::uint32_t>(item >> 32U);
 }
 
-/// Least significant digit first, in three passes over the bits in which the keys differ.
-void sort_by_digits(std::span<Item> items, Item* spare, std::uint32_t least, std::uint32_t greatest) {
-    const unsigned bits = (std::bit_width(greatest - least) + 2) / 3;
-    const std::uint32_t digits = 1U << bits;
-    const auto digit = [=](Item item, unsigned pass) {
-        return ((key(item) - least) >> (pass * bits)) & (digits - 1);
-    };
-
-    std::array<std::array<std::uint32_t, 2048>, 3> starts;
-    for (auto& counts : starts) std::fill_n(counts.begin(), digits, 0);
-    for (const Item item : items) {
-        ++starts[0][digit(item, 0)];
-        ++starts[1][digit(item, 1)];
-        ++starts[2][digit(item, 2)];
-    }
-    Item* from = items.data();
-    for (unsigned pass = 0; pass < 3; ++pass, std::swap(from, spare)) {
-        auto& next = starts[pass];
-        std::exclusive_scan(next.begin(), next.begin() + digits, next.begin(), 0U);
-        for (const Item item : std::span(from, items.size())) spare[next[digit(item, pass)]++] = item;
-    }
-    std::copy_n(from, items.size(), items.begin());
+/// The inverse of kernels::ordered_word.
+float as_depth(std::uint32_t word) {
+    return std::bit_cast<float>(word >= 0x80000000U ? word ^ 0x80000000U : 0U - word);
 }
 
-/// Sorts by the first word, then each run of ties by the words after it.
-void sort_by_words(std::span<Item> items, Item* spare, Words words) {
+/// Least significant digit first. Each pass goes from one array to the other. It is apart so that
+/// its counts are not on the stack while ties are sorted.
+template <unsigned Passes>
+[[gnu::noinline]] void sort_by_digits(Item* from, Item* to, std::size_t count, unsigned bits) {
+    const std::uint32_t digits = 1U << bits;
+    const auto digit = [=](Item item, unsigned pass) { return (item >> (32 + pass * bits)) & (digits - 1); };
+    std::array<std::array<std::uint32_t, 1U << most_digit_bits<Passes>>, Passes> starts;
+    for (auto& counts : starts) std::fill_n(counts.begin(), digits, 0);
+    for (const Item item : std::span(from, count)) {
+        for (unsigned pass = 0; pass < Passes; ++pass) ++starts[pass][digit(item, pass)];
+    }
+    for (unsigned pass = 0; pass < Passes; ++pass, std::swap(from, to)) {
+        auto& next = starts[pass];
+        std::exclusive_scan(next.begin(), next.begin() + digits, next.begin(), 0U);
+#pragma GCC unroll 4
+        for (const Item item : std::span(from, count)) to[next[digit(item, pass)]++] = item;
+    }
+}
+
+void sort_by_comparing(std::span<Item> items, Words words) {
+    const auto before = [&](Item a, Item b) {
+        for (const std::uint32_t* word : words) {
+            if (word[RadixSort::index(a)] != word[RadixSort::index(b)])
+                return word[RadixSort::index(a)] < word[RadixSort::index(b)];
+        }
+        return false;
+    };
+    std::ranges::sort(items, before);
+}
+
+/// Fills `items` with the things `thing(0)`, `thing(1)`, ... in order.
+template <class Thing>
+void sort_things(std::span<Item> items, Item* spare, Words words, bool depths, Thing thing);
+
+void sort_run(std::span<Item> items, Item* spare, Words words) {
+    if (items.size() < worth_counting) return sort_by_comparing(items, words);
+    sort_things(items, spare, words, false,
+                [items](std::size_t place) { return RadixSort::index(items[place]); });
+}
+
+template <class Thing>
+void sort_things(std::span<Item> items, Item* spare, Words words, bool depths, Thing thing) {
+    const std::size_t count = items.size();
+    const std::uint32_t* keys = words[0];
     std::uint32_t least = ~0U;
     std::uint32_t greatest = 0;
-    for (Item& item : items) {
-        const std::uint32_t word = words[0][RadixSort::index(item)];
-        item = Item{word} << 32U | RadixSort::index(item);
-        least = std::min(least, word);
-        greatest = std::max(greatest, word);
+    for (std::size_t place = 0; place < count; ++place) {
+        least = std::min(least, keys[thing(place)]);
+        greatest = std::max(greatest, keys[thing(place)]);
     }
-    constexpr std::size_t worth_counting = 128;
-    if (items.size() < worth_counting) {
-        std::ranges::sort(items);
-    } else if (least < greatest) {
-        sort_by_digits(items, spare, least, greatest);
+    if (least == greatest && words.size() > 1)
+        return sort_things(items, spare, words.subspan(1), false, thing);
+
+    const auto range_bits = static_cast<unsigned>(std::bit_width(greatest - least));
+    const unsigned wanted = std::min(
+        {static_cast<unsigned>(std::bit_width(count)) + spare_bits, range_bits, 3 * most_digit_bits<3>});
+    const unsigned passes = wanted <= 2 * most_digit_bits<2> ? 2 : 3;
+    const unsigned bits = (wanted + passes - 1) / passes;
+    Item* ranked = passes == 2 ? items.data() : spare;
+    const auto give_ranks = [&](auto rank_of) {
+        for (std::size_t place = 0; place < count; ++place)
+            ranked[place] = Item{rank_of(keys[thing(place)])} << 32U | thing(place);
+    };
+    // Most of the floats between two depths lie close to 0, and most of the depths do not.
+    const float lowest = as_depth(least);
+    const float scale = static_cast<float>(1U << wanted) * 0.999f / (as_depth(greatest) - lowest);
+    if (depths && wanted < range_bits && std::isnormal(scale)) {
+        give_ranks([=](std::uint32_t key) {
+            return static_cast<std::uint32_t>(static_cast<std::int32_t>((as_depth(key) - lowest) * scale));
+        });
+    } else {
+        give_ranks([=](std::uint32_t key) { return (key - least) >> (range_bits - wanted); });
     }
-    if (words.size() == 1) return;
-    const auto tied = [](Item a, Item b) { return key(a) == key(b); };
+    if (passes == 2) sort_by_digits<2>(ranked, spare, count, bits);
+    if (passes == 3) sort_by_digits<3>(ranked, items.data(), count, bits);
+
+    if (wanted == range_bits) words = words.subspan(1);
+    if (words.empty()) return;
+    const auto tied = [](Item a, Item b) { return rank(a) == rank(b); };
     for (auto first = items.begin(); (first = std::adjacent_find(first, items.end(), tied)) != items.end();) {
         const auto last = std::find_if_not(first, items.end(), [&](Item item) { return tied(item, *first); });
-        sort_by_words({first, last}, spare, words.subspan(1));
+        sort_run({first, last}, spare, words);
         first = last;
     }
 }
 
 }  // namespace
 
-std::span<const Item> RadixSort::sort(Words words, std::uint32_t count) {
+std::span<const Item> RadixSort::sort(Words words, std::uint32_t count, bool depths) {
     if (items_.size() < count) {
         items_.resize(count);
         spare_.resize(count);
     }
     const std::span items = std::span(items_).first(count);
-    std::iota(items.begin(), items.end(), 0);
-    sort_by_words(items, spare_.data(), words);
+    sort_things(items, spare_.data(), words, depths, [](std::size_t place) { return place; });
     return items;
 }
 

@@ -9,11 +9,12 @@ namespace mote::cpu {
 /// Orders things by keys of several words. It keeps its memory from one sort to the next.
 class RadixSort {
 public:
-    /// A word of a thing's key in the high half, and the thing's index in the low.
+    /// Scratch in the high half, and a thing's index in the low.
     using Item = std::uint64_t;
 
     /// `words[w][i]` is word w of thing i, the most significant first. Returns the things in rising order.
-    std::span<const Item> sort(std::span<const std::uint32_t* const> words, std::uint32_t count);
+    /// With `depths`, the first word is the kernels::ordered_word of a float; that only makes it faster.
+    std::span<const Item> sort(std::span<const std::uint32_t* const> words, std::uint32_t count, bool depths);
 
     static std::uint32_t index(Item item) { return static_cast<std::uint32_t>(item); }
 
