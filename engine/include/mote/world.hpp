@@ -135,7 +135,8 @@ std::uint64_t hash(std::span<const Particle> particles);
 /// Instances of effects, and their particles. One thread uses a world at a time.
 ///
 /// Particles change only in step(): what the other calls ask for happens in the next one, and step(0) makes
-/// it happen without any time passing. A call that fails changes nothing.
+/// it happen without any time passing. A call that fails changes nothing, but for a step that runs out of
+/// memory.
 class World {
 public:
     /// The defaults, which cannot fail.

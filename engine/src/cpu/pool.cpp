@@ -10,8 +10,10 @@ constexpr std::size_t cache_line = 64;
 
 }  // namespace
 
-Pool::~Pool() {
-    for (const Block block : blocks_) memory_->deallocate(block.words, block_bytes(), cache_line);
+void Pool::shrink(std::size_t blocks) {
+    for (; blocks_.size() > blocks; blocks_.pop_back())
+        memory_->deallocate(blocks_.back().words, block_bytes(), cache_line);
+    if (!blocks_.empty()) blocks_.back().next = blocks_.back().words;
 }
 
 std::uint32_t Pool::population() const {
@@ -21,6 +23,7 @@ std::uint32_t Pool::population() const {
 
 std::uint32_t Pool::reserve(std::uint32_t particles) {
     const auto room = [&] { return (blocks_.size() - in_use_) * block_size; };
+    const std::size_t before = blocks_.size();
     try {
         while (room() < particles) {
             blocks_.reserve(std::bit_ceil(blocks_.size() + 1));
@@ -31,6 +34,8 @@ std::uint32_t Pool::reserve(std::uint32_t particles) {
         }
         return particles;
     } catch (const std::bad_alloc&) {
+        // Some goes back, or the rest of the step and the host would have none to go on with.
+        shrink(blocks_.size() - (blocks_.size() - before) / 32);
         return static_cast<std::uint32_t>(room());
     }
 }

@@ -14,7 +14,7 @@ public:
     Pool(std::uint32_t columns, std::pmr::memory_resource* memory) : columns_(columns), memory_(memory) {}
     Pool(Pool&&) = default;
     Pool& operator=(Pool&&) = delete;
-    ~Pool();
+    ~Pool() { shrink(0); }
 
     std::span<Block> blocks() { return std::span(blocks_).first(in_use_); }
     std::uint32_t population() const;
@@ -29,6 +29,7 @@ public:
     void settle(const StepKernels& kernels);
 
 private:
+    void shrink(std::size_t blocks);
     std::size_t block_bytes() const { return std::size_t{columns_} * block_size * sizeof(std::uint32_t); }
 
     std::uint32_t columns_;
