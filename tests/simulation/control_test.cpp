@@ -220,6 +220,24 @@ TEST_P(Simulation, ReplacingTheStructureRestartsAndSeeks) {
                 same_particles(after(2.101, spinning, {.transform = glm::vec3(1, 2, 3)})));
 }
 
+TEST_P(Simulation, ReplacingWithAnEffectThatIsPlayingLeavesOnePoolInTheEnd) {
+    World merged = world();
+    const Effect kept = effect("bursts = [{ count = 10 }]");
+    const Effect dropped = effect("bursts = [{ count = 20 }]");
+    const std::array instances{merged.play(dropped), merged.play(kept)};
+    must(merged.step(0.5));
+    const std::uint64_t two_pools = merged.status().bytes;
+    must(merged.replace(dropped, kept));
+    EXPECT_THAT(must(merged.particles(instances[0])), SizeIs(20));
+    EXPECT_THAT(must(merged.particles(instances[1])), SizeIs(10));
+    must(merged.step(1));
+    must(merged.synchronize());
+    const Instance again = merged.play(kept);
+    must(merged.step(0));
+    EXPECT_THAT(must(merged.particles(again)), SizeIs(10));
+    EXPECT_EQ(merged.status().bytes, two_pools / 2);
+}
+
 TEST_P(Simulation, AnInstanceThatIsKilledBeforeItsFirstStepDisturbsNoOther) {
     World busy = world();
     const Effect shared = spray();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include <mote/world.hpp>
 
 #include "world/host_fields.hpp"
@@ -18,6 +20,7 @@ struct World::State {
     };
 
     world::Troupe& troupe_for(const Effect& effect);
+    bool is_open(const world::Troupe& troupe) const;
     void retire_troupes();
     void review(world::Troupe& troupe);
     /// All that could be drawn in these layers, in drawing order.
@@ -42,6 +45,9 @@ struct World::State {
 
     std::shared_ptr<Backend> backend;  ///< First, so that it outlives the pools.
     std::vector<std::unique_ptr<world::Troupe>> troupes;
+    /// Where each effect's new instances go. Replacing one effect with another that the world already has
+    /// leaves a second troupe, which plays on until it is empty.
+    std::unordered_map<const EffectSpec*, world::Troupe*> open_troupes;
     world::Slots<Instance, Seat> seats;
     world::HostFields fields;
 

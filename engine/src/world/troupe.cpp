@@ -105,7 +105,6 @@ Result<> Troupe::replace(Effect effect, Backend& backend) {
         if (auto rebased = rebase(true); !rebased) return rebased;
     }
     effect_ = std::move(effect);
-    replaced_ = true;
     const Parameters before = std::exchange(parameters_, Parameters(effect_.spec()));
     parameters_.inherit(before);
 

@@ -17,7 +17,6 @@ public:
     Player& player(std::uint32_t row) { return players_[row]; }
     /// Rows that are taken, by instances that play or whose particles are yet to be cleared.
     std::size_t size() const { return players_.size() - vacant_.size(); }
-    bool was_replaced() const { return replaced_; }
     std::uint64_t dropped() const { return dropped_; }
 
     /// Returns the new instance's row.
@@ -98,7 +97,6 @@ private:
     Step step_{.done = true};
     double remainder_ = 0;  ///< Of a tick: what rounding took from the steps so far.
     std::uint64_t dropped_ = 0;
-    bool replaced_ = false;
     bool has_local_paths_ = false;  ///< Closed-form ones.
     bool reposed_ = false;          ///< Some pose may bend paths.
     bool lagging_ = false;          ///< The last step left closed-form paths to be worked out.

@@ -40,23 +40,29 @@ Result<World> World::create(WorldOptions options) {
 }
 
 Troupe& World::State::troupe_for(const Effect& effect) {
-    const auto found = std::ranges::find(troupes, effect, &Troupe::effect);
-    return found != troupes.end() ? **found
-                                  : *troupes.emplace_back(std::make_unique<Troupe>(effect, *backend));
+    if (const auto found = open_troupes.find(&effect.spec()); found != open_troupes.end())
+        return *found->second;
+    Troupe& troupe = *troupes.emplace_back(std::make_unique<Troupe>(effect, *backend));
+    open_troupes[&effect.spec()] = &troupe;
+    return troupe;
+}
+
+bool World::State::is_open(const Troupe& troupe) const {
+    const auto found = open_troupes.find(&troupe.effect().spec());
+    return found != open_troupes.end() && found->second == &troupe;
 }
 
 /// An effect's pools stay for its next play, for as long as anyone else holds it.
 void World::State::retire_troupes() {
-    for (auto troupe = troupes.begin(); troupe != troupes.end();) {
-        const Effect& effect = (*troupe)->effect();
-        // Replacing one effect with another that the world already has leaves it with two troupes.
-        const bool retires =
-            (*troupe)->size() == 0 &&
-            (EffectAccess::watch(effect).use_count() == 1 ||
-             ((*troupe)->was_replaced() && std::ranges::count(troupes, effect, &Troupe::effect) > 1));
-        dropped_by_retired += retires ? (*troupe)->dropped() : 0;
-        troupe = retires ? troupes.erase(troupe) : troupe + 1;
-    }
+    std::erase_if(troupes, [&](const std::unique_ptr<Troupe>& troupe) {
+        if (troupe->size() != 0) return false;
+        if (is_open(*troupe)) {
+            if (EffectAccess::watch(troupe->effect()).use_count() > 1) return false;
+            open_troupes.erase(&troupe->effect().spec());
+        }
+        dropped_by_retired += troupe->dropped();
+        return true;
+    });
 }
 
 void World::State::review(Troupe& troupe) {
@@ -118,7 +124,10 @@ Result<> World::replace(const Effect& effect, const Effect& replacement) {
     return simulating([&, old = effect]() -> Result<> {
         for (const auto& troupe : state_->troupes) {
             if (troupe->effect() != old) continue;
-            if (auto replaced = troupe->replace(replacement, *state_->backend); !replaced) return replaced;
+            state_->open_troupes.erase(&old.spec());
+            Result<> replaced = troupe->replace(replacement, *state_->backend);
+            state_->open_troupes.try_emplace(&troupe->effect().spec(), troupe.get());
+            if (!replaced) return replaced;
         }
         return {};
     });
