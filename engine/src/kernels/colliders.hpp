@@ -143,9 +143,8 @@ Float<L> meet(M& m, ColliderKind kind, const Record& collider, Space frame, cons
     Float<L> gone = look(path.from);
     if (kind == ColliderKind::plane) return share;
 
-    const Float<L> close_enough = (frame.scaled(rough_length(collider[&ColliderData::half_size])) +
-                                   path.radius + rough_length(path.by)) *
-                                  1e-6f;
+    const Float<L> close_enough =
+        (frame.scaled(collider[&ColliderData::reach]) + path.radius + rough_length(path.by)) * 1e-6f;
     Uint<L> looks = 1U;
     const auto look_again = [&] {
         gone = look(path.from + path.by * share);
@@ -156,34 +155,42 @@ Float<L> meet(M& m, ColliderKind kind, const Record& collider, Space frame, cons
     return share;
 }
 
-/// Calls `visit(kind, collider, frame)` with the effect's colliders and then the host's.
-template <class M, class Visit, class Changed>
-void for_each_collider(M& m, Visit visit, Changed& changed) {
+/// Calls `visit(kind, collider, frame, path)` with the effect's colliders and then the host's, but for the
+/// solids that are far from the sweep.
+template <class M, class L, class Visit, class Changed>
+void for_each_collider(M& m, const Sweep<L>& sweep, Int<L> end, Visit visit, Changed& changed) {
+    const auto approach = [&](ColliderKind kind, const auto& collider, auto frame) {
+        const Approach<L> path = approach_to(m, collider, frame, sweep, end);
+        if (kind == ColliderKind::plane) return visit(kind, collider, frame, path);
+        const Float<L> reach =
+            frame.scaled(collider[&ColliderData::reach]) + path.radius + rough_length(path.by);
+        m.when(
+            dot(path.from, path.from) <= reach * reach * 1.001f, [&] { visit(kind, collider, frame, path); },
+            changed);
+    };
     for (std::uint32_t index = 0; index < m.plan.colliders; ++index) {
         const ColliderData& collider = m.plan.values.colliders[index];
-        visit(collider.kind, m.record(collider), effect_frame(m));
+        approach(collider.kind, m.record(collider), effect_frame(m));
     }
     m.each_host_collider(
-        [&](ColliderKind kind, const auto& collider) { visit(kind, collider, host_frame(m)); }, changed);
+        [&](ColliderKind kind, const auto& collider) { approach(kind, collider, host_frame(m)); }, changed);
 }
 
 /// The first look alone, which is enough to tell that most sweeps meet nothing.
 template <class M, class L>
 Mask<L> may_meet(M& m, const Sweep<L>& sweep, Int<L> end) {
     Mask<L> may = false;
-    const auto look = [&](ColliderKind kind, const auto& collider, auto frame) {
-        const Approach<L> path = approach_to(m, collider, frame, sweep, end);
+    const auto look = [&](ColliderKind kind, const auto& collider, auto frame, const Approach<L>& path) {
         may = may || reaches(nearest_to(kind, collider, frame, path.from, path.radius), path.by, 1.0f);
     };
-    for_each_collider(m, look, may);
+    for_each_collider(m, sweep, end, look, may);
     return may;
 }
 
 template <class M, class L>
 Contact<L> first_contact(M& m, const Sweep<L>& sweep, Int<L> end) {
     Contact<L> first;
-    const auto check = [&](ColliderKind kind, const auto& collider, auto frame) {
-        const Approach<L> path = approach_to(m, collider, frame, sweep, end);
+    const auto check = [&](ColliderKind kind, const auto& collider, auto frame, const Approach<L>& path) {
         Nearest<L> nearest;
         const Float<L> share = meet(m, kind, collider, frame, path, nearest);
         const auto keep = [&] {
@@ -197,7 +204,7 @@ Contact<L> first_contact(M& m, const Sweep<L>& sweep, Int<L> end) {
         };
         m.when(share < first.share, keep, first);
     };
-    for_each_collider(m, check, first);
+    for_each_collider(m, sweep, end, check, first);
     return first;
 }
 

@@ -22,15 +22,14 @@ struct Flight {
 /// The sum of the forces at a point, `ago` ticks before the end of the step.
 template <class M, class L>
 Vec3<L> forces_at(M& m, Vec3<L> position, Int<L> ago) {
-    const Uint<L> time = m.instance()[&Row::time].low - as_uint(ago);
     Vec3<L> sum = Vec3<L>::all(0.0f);
     for (std::uint32_t index = 0; index < m.plan.forces; ++index) {
         const ForceData& force = m.plan.values.forces[index];
-        sum = sum + acceleration_from(m, force.kind, m.record(force), effect_frame(m), position, time);
+        sum = sum + acceleration_from(m, force.kind, m.record(force), effect_frame(m), position, ago);
     }
     if (m.plan.forces != 0) sum = sum * m.style()[&Style::strength];
     const auto add = [&](ForceKind kind, const auto& force) {
-        sum = sum + acceleration_from(m, kind, force, host_frame(m), position, time);
+        sum = sum + acceleration_from(m, kind, force, host_frame(m), position, ago);
     };
     m.each_host_force(add, sum);
     return clamp(sum, Vec3<L>::all(-1e12f), Vec3<L>::all(1e12f));

@@ -32,7 +32,8 @@ Vec3<L> vortex(const Record& force, Vec3<L> offset) {
 }
 
 template <class M, class Record, class L>
-Vec3<L> noise(M& m, const Record& force, Vec3<L> offset, Uint<L> time) {
+Vec3<L> noise(M& m, const Record& force, Vec3<L> offset, Int<L> ago) {
+    const Uint<L> time = m.instance()[&Row::time].low - as_uint(ago);
     const SineCosine<L> phase =
         sine_cosine<L>(force[&ForceData::phase] + force[&ForceData::phase_per_tick] * time);
     const Vec3<L> at = offset * force[&ForceData::per_scale];
@@ -48,14 +49,14 @@ Vec3<L> noise(M& m, const Record& force, Vec3<L> offset, Uint<L> time) {
     return sum * (force[&ForceData::strength] * fade(force, dot(offset, offset)));
 }
 
-/// `time` is the low word of the instance's ticks.
+/// At `ago` ticks before the end of the step.
 template <class M, class Record, class Space, class L>
 Vec3<L> acceleration_from(M& m, ForceKind kind, const Record& force, Space frame, Vec3<L> position,
-                          Uint<L> time) {
+                          Int<L> ago) {
     const Vec3<L> offset = frame.inverse().point(position) - force[&ForceData::position];
     return frame.vector(kind == ForceKind::attractor ? attractor(force, offset)
                         : kind == ForceKind::vortex  ? vortex(force, offset)
-                                                     : noise(m, force, offset, time));
+                                                     : noise(m, force, offset, ago));
 }
 
 }  // namespace mote::kernels

@@ -140,6 +140,7 @@ ColliderData pack(const Collider& collider) {
         data.radius = collider.radius;
         break;
     }
+    data.reach = length(data.half_size);
     return data;
 }
 
