@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include <mote/limits.hpp>
+
 #include "groups.hpp"
 #include "scenes.hpp"
 
@@ -52,6 +54,44 @@ void add_churn(Board& board, std::string name, Result<> (World::*end)(Instance))
     add(board, std::move(name), step, true);
 }
 
+/// What a host asks of each instance of a crowd, after each step.
+void add_queries(Board& board) {
+    World world;
+    const Effect effect = fountain(crowd_particles);
+    std::vector<Instance> instances(crowd_instances);
+    for (Instance& instance : instances) instance = world.play(effect);
+    for (int step = 0; step < 240; ++step) must(world.step(dt));
+    add(board, "the bounds of each instance of a crowd", [&] {
+        must(world.step(dt));
+        return Lap{seconds_for([&] {
+                       for (const Instance instance : instances) world.bounds(instance);
+                   }),
+                   crowd_instances};
+    });
+    add(
+        board, "the particles of one instance of a crowd",
+        [&] { return Lap{seconds_for([&] { must(world.particles(instances[0])); }), 1}; }, true);
+}
+
+void add_many_effects(Board& board) {
+    constexpr int effects = 1000;
+    World world;
+    for (int effect = 0; effect < effects; ++effect) world.play(fountain(crowd_particles));
+    for (int step = 0; step < 240; ++step) must(world.step(dt));
+    add(board, "step, each of 1,000 different effects",
+        [&] { return Lap{seconds_for([&] { world.step(dt); }), effects}; });
+}
+
+void add_level(Board& board) {
+    World world;
+    world.play(fountain(20'000));
+    for (std::uint32_t box = 0; box < limits::host_colliders; ++box)
+        must(world.add_collider({.type = Collider::Type::box, .position = {20 + box, 0, 0}}));
+    must(world.step(4));
+    add(board, "a particle among 256 far colliders",
+        [&] { return Lap{seconds_for([&] { world.step(dt); }), static_cast<double>(world.status().live)}; });
+}
+
 }  // namespace
 
 void lifecycle_rows(Board& board) {
@@ -78,6 +118,10 @@ void lifecycle_rows(Board& board) {
 
     add_churn(board, "step, 1,000 starts and stops a second", &World::stop);
     add_churn(board, "step, 1,000 starts and kills a second", &World::kill);
+
+    add_queries(board);
+    add_many_effects(board);
+    add_level(board);
 
     const auto leave = [](World&, Instance, std::uint32_t) { return Result<>(); };
     add_crowd(board, "an idle instance", 0, true, leave);

@@ -103,7 +103,8 @@ public:
     // These wait for the last step.
     virtual Result<> synchronize() = 0;
     virtual std::uint32_t population(std::uint32_t emitter) = 0;
-    virtual Result<> snapshot(std::uint32_t emitter, std::vector<Snapshot>& particles) = 0;
+    /// Replaces `particles` with those of one row, the lingering dead among them.
+    virtual Result<> snapshot(std::uint32_t emitter, std::uint32_t row, std::vector<Snapshot>& particles) = 0;
 };
 
 /// A batch that is yet to be counted, laid out and written.

@@ -94,7 +94,9 @@ struct ReadKernels {
                        KeyColumns);
     /// Grows `extents[row]` to hold each particle, or `*extents` when not `by_row`.
     void (*measure)(const Scope&, Block, bool by_row, kernels::Extent<float>* extents);
-    void (*snapshot)(const Scope&, Block, kernels::Snapshot<float>* particles);
+    /// Writes the particles of one row from `next` on, and returns their end.
+    kernels::Snapshot<float>* (*snapshot)(const Scope&, Block, std::uint32_t row,
+                                          kernels::Snapshot<float>* next);
 };
 
 template <Isa>

@@ -194,13 +194,12 @@ std::optional<Extent> CpuPools::extent(std::uint32_t row, std::uint64_t since) {
     return extents_[row];
 }
 
-Result<> CpuPools::snapshot(std::uint32_t emitter, std::vector<Snapshot>& particles) {
-    particles.resize(population(emitter));
-    Snapshot* next = particles.data();
-    for (const Block block : pools_[emitter].blocks()) {
-        shop_.read.snapshot(scope(emitter), block, next);
-        next += block.count;
-    }
+Result<> CpuPools::snapshot(std::uint32_t emitter, std::uint32_t row, std::vector<Snapshot>& particles) {
+    particles.clear();
+    const auto found = std::make_unique_for_overwrite<Snapshot[]>(block_size);
+    for (const Block block : pools_[emitter].blocks())
+        particles.insert(particles.end(), found.get(),
+                         shop_.read.snapshot(scope(emitter), block, row, found.get()));
     return {};
 }
 

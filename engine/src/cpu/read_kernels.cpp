@@ -145,15 +145,17 @@ MOTE_KERNEL void measure(const Scope& scope, Block block, bool by_row, Extent<fl
     for (std::uint32_t lane = 0; lane < lanes; ++lane) *common = *common | each.lane(lane);
 }
 
-MOTE_KERNEL void snapshot(const Scope& scope, Block block, Snapshot<float>* particles) {
+MOTE_KERNEL Snapshot<float>* snapshot(const Scope& scope, Block block, std::uint32_t row,
+                                      Snapshot<float>* next) {
     InstanceCache<L> cache;
     Machine m(scope, cache);
-    m.for_each_vector(block, [&](std::uint32_t first) {
+    m.for_each_vector(block, [&](std::uint32_t) {
+        unsigned wanted = lane_bits(m.running() && m.word(column::row) == row);
+        if (wanted == 0) return;
         const Transposed<L, Snapshot<float>> each(snapshot_of(m));
-        for (std::uint32_t lane = 0; lane < min(block.count - first, lanes); ++lane) {
-            particles[first + lane] = each.lane(lane);
-        }
+        for (; wanted != 0; wanted &= wanted - 1) *next++ = each.lane(std::countr_zero(wanted));
     });
+    return next;
 }
 
 }  // namespace

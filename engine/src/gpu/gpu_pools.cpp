@@ -162,7 +162,7 @@ std::uint32_t GpuPools::population(std::uint32_t emitter) {
     return readback_.population(emitter);
 }
 
-Result<> GpuPools::snapshot(std::uint32_t emitter, std::vector<Snapshot>& particles) {
+Result<> GpuPools::snapshot(std::uint32_t emitter, std::uint32_t row, std::vector<Snapshot>& particles) {
     if (auto waited = synchronize(); !waited) return waited;
     particles.resize(population(emitter));
     if (particles.empty()) return {};
@@ -189,6 +189,7 @@ Result<> GpuPools::snapshot(std::uint32_t emitter, std::vector<Snapshot>& partic
                              round_up(share.size(), group_size) / group_size);
             device_.read(shop_.snapshots.buffer, 0, std::as_writable_bytes(share));
         }
+        std::erase_if(particles, [&](const Snapshot& each) { return each.row != row; });
         return {};
     });
 }

@@ -48,7 +48,7 @@ public:
     std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) override;
     Result<> synchronize() override;
     std::uint32_t population(std::uint32_t emitter) override;
-    Result<> snapshot(std::uint32_t emitter, std::vector<Snapshot>& particles) override;
+    Result<> snapshot(std::uint32_t emitter, std::uint32_t row, std::vector<Snapshot>& particles) override;
 
 private:
     struct Pool {

@@ -103,9 +103,9 @@ Result<std::vector<Particle>> World::particles(Instance instance) const {
             if (orders.step < seat.player().first_step) return particles;
             std::vector<Snapshot> snapshots;
             for (std::uint32_t emitter = 0; emitter < orders.plan.emitters.size(); ++emitter) {
-                if (auto read = seat.troupe->pools().snapshot(emitter, snapshots); !read) return read.error();
-                std::erase_if(snapshots,
-                              [&](const Snapshot& each) { return each.row != seat.row || each.left <= 0; });
+                if (auto read = seat.troupe->pools().snapshot(emitter, seat.row, snapshots); !read)
+                    return read.error();
+                std::erase_if(snapshots, [](const Snapshot& each) { return each.left <= 0; });
                 std::ranges::sort(snapshots, {}, [](const Snapshot& each) { return join(each.id); });
                 for (const Snapshot& each : snapshots) {
                     particles.push_back({emitter, join(each.id), each.age, each.lifetime,
