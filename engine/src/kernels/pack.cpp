@@ -44,7 +44,7 @@ std::uint32_t pack_pieces(const std::vector<Point>& points, Channels channels, f
         }
         ++count;
     };
-    const auto steps = [&](std::size_t to) { return points[to].at - points[to - 1].at <= 1e-9f; };
+    const auto steps = [&](std::size_t to) { return points[to].at - points[to - 1].at <= 1e-20f; };
     const std::size_t last = points.size() - 1;
     if (last == 0 || points.front().at > 0 || steps(1)) add(0, points.front(), points.front());
     for (std::size_t to = 1; to <= last; ++to) {
