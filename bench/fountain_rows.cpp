@@ -36,7 +36,7 @@ void add_burst(Board& board) {
     const Runner burst = [&] {
         must(world.restart(instance));
         must(world.step(0));
-        const double seconds = seconds_for([&] { must(world.step(1.0 / 60)); });
+        const double seconds = seconds_for([&] { must(world.step(dt)); });
         return Lap{seconds, static_cast<double>(world.status().live)};
     };
     board.compare("burst of 1M, a birth", burst, "stream at 100k", stream(100'000), Target::at_most(8));

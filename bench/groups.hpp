@@ -1,6 +1,6 @@
 #pragma once
 
-// Each group of rows is in the file of its name.
+// Each function is in the file of its name.
 
 #include "board.hpp"
 

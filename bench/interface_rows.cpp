@@ -12,8 +12,6 @@
 namespace mote::bench {
 namespace {
 
-constexpr double dt = 1.0 / 60;
-
 /// One world that both APIs drive in turn, so that only the API differs.
 class Host {
 public:

@@ -10,8 +10,6 @@
 namespace mote::bench {
 namespace {
 
-constexpr double dt = 1.0 / 60;
-
 void add(Board& board, std::string name, const Runner& runner, bool microseconds = false) {
     const double time = race({runner}, 0.3).front();
     board.add({.name = std::move(name),
@@ -82,7 +80,7 @@ void add_many_effects(Board& board) {
         [&] { return Lap{seconds_for([&] { world.step(dt); }), effects}; });
 }
 
-void add_level(Board& board) {
+void add_far_colliders(Board& board) {
     World world;
     world.play(fountain(20'000));
     for (std::uint32_t box = 0; box < limits::host_colliders; ++box)
@@ -121,7 +119,7 @@ void lifecycle_rows(Board& board) {
 
     add_queries(board);
     add_many_effects(board);
-    add_level(board);
+    add_far_colliders(board);
 
     const auto leave = [](World&, Instance, std::uint32_t) { return Result<>(); };
     add_crowd(board, "an idle instance", 0, true, leave);

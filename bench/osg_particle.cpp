@@ -1,5 +1,7 @@
 #include "osg_particle.hpp"
 
+#include "timing/workload.hpp"
+
 #include <array>
 
 #ifdef MOTE_HAS_OSG
@@ -15,8 +17,8 @@ namespace mote::bench {
 #ifdef MOTE_HAS_OSG
 namespace {
 
+using program::dt;
 using program::Lap;
-constexpr double dt = 1.0 / 60;
 
 struct Shooter : osgParticle::RadialShooter {
     Shooter() {

@@ -9,6 +9,7 @@
 
 namespace mote::bench {
 
+using program::dt;
 using program::Workload;
 
 std::string_view fountain_text();

@@ -9,8 +9,8 @@ if(MOTE_GL)
 endif()
 
 mote_add_tests(simulation
-  SOURCES birth_test.cpp children_test.cpp collision_test.cpp control_test.cpp emission_test.cpp
-          instance_data_test.cpp motion_test.cpp property_test.cpp
+  SOURCES back_ends.cpp birth_test.cpp children_test.cpp collision_test.cpp control_test.cpp
+          emission_test.cpp instance_data_test.cpp motion_test.cpp property_test.cpp
   LIBRARIES mote_simulation_fixture mote_generated_effects)
 
 # Apart, because it replaces operator new.

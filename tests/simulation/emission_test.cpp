@@ -9,11 +9,6 @@ using testing::ElementsAre;
 using testing::FloatNear;
 using testing::SizeIs;
 
-#ifdef MOTE_TEST_GPU
-INSTANTIATE_TEST_SUITE_P(Gpu, Simulation, testing::Values(Device::gpu));
-#endif
-INSTANTIATE_TEST_SUITE_P(Cpu, Simulation, testing::Values(Device::cpu));
-
 std::vector<float> birth_times(const std::vector<Particle>& particles, float now) {
     std::vector<float> times(particles.size());
     std::ranges::transform(particles, times.begin(),

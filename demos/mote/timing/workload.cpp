@@ -9,7 +9,6 @@
 namespace mote::program {
 namespace {
 
-constexpr double dt = 1.0 / 60;
 constexpr int settling_steps = 240;
 constexpr float spacing = 3;
 

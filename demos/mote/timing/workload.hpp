@@ -7,6 +7,9 @@
 
 namespace mote::program {
 
+/// Seconds in each step of a workload.
+constexpr double dt = 1.0 / 60;
+
 /// The effect with all its rates, burst counts and capacities multiplied.
 Result<Effect> scaled(const Effect& effect, double factor);
 
