@@ -22,8 +22,8 @@ void sort_rows(Board& board) {
         const auto count = static_cast<std::uint32_t>(particles.size());
         std::vector<std::uint32_t> depths, ids, zeros(count);
         for (const Particle& particle : particles) {
-            depths.push_back(kernels::ordered_word(0.9f * particle.position.z +
-                                                   0.3f * (particle.position.x + particle.position.y)));
+            depths.push_back(lanes::ordered_word(0.9f * particle.position.z +
+                                                 0.3f * (particle.position.x + particle.position.y)));
             ids.push_back(static_cast<std::uint32_t>(particle.id));
         }
         const std::array<const std::uint32_t*, kernels::key_words> words{depths.data(), zeros.data(),

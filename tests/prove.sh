@@ -100,7 +100,9 @@ prove_asan() {
     build_preset asan all
     # Mesa leaves allocations behind when it is unloaded. Mote is linked in, so it is never an unknown module.
     echo 'leak:<unknown module>' >"$root/build-asan/leaks.txt"
-    LSAN_OPTIONS="suppressions='$root/build-asan/leaks.txt':print_suppressions=0" test_preset asan "${sanitized[@]}"
+    # The sanitizer's own address space does not fit under a memory cap.
+    LSAN_OPTIONS="suppressions='$root/build-asan/leaks.txt':print_suppressions=0" GTEST_FILTER='-*MemoryCap*' \
+        test_preset asan "${sanitized[@]}"
 }
 
 prove_tsan() {

@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-#include "kernels/instance_data.hpp"
+#include "lanes/math.hpp"
 
 namespace mote::cpu {
 namespace {
@@ -29,7 +29,7 @@ TEST(RadixSort, AgreesWithAComparisonSortWhateverTheSpreadOfTheKeys) {
         const bool depths = trial % 2 == 1;
         if (trial % 4 == 1) {
             std::cauchy_distribution<float> depth(0, std::exp2(static_cast<float>(random() % 200) - 100));
-            for (std::uint32_t& word : first) word = kernels::ordered_word(depth(random));
+            for (std::uint32_t& word : first) word = lanes::ordered_word(depth(random));
         }
         std::iota(last.begin(), last.end(), 0);
         std::ranges::shuffle(last, random);

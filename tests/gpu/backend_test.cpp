@@ -245,6 +245,8 @@ TEST_F(GpuBackend, AfterPreparingNothingCompilesWhateverTheValues) {
     must(prepared.replace(first,
                           shells("rate = 7\nlifetime = 2\ndrag = 3\nsize = [1, 2]\ncolor = '#ff0000'")));
     prepared.play(shells("bursts = [{ count = 5 }]\ndirection = { axis = [1, 0, 0], spread = 9 }"));
+    prepared.play(
+        shells("rate = 7\ncolor_over_life = [[0.1, '#ffffff'], [0.5, '#ff0000'], [0.9, '#000000']]"));
     must(prepared.add_collider({}));
     must(prepared.shift_origin({1, 0, 0}));
     frames(prepared, 4);

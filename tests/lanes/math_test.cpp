@@ -51,7 +51,7 @@ TEST(Math, HalvesRoundToTheNearestAndTiesToTheEven) {
         ASSERT_EQ(pack_halves(std::nextafter(tie, 0.0f), std::nextafter(tie, 1e9f)),
                   (half + 1) << 16U | half);
     }
-    EXPECT_EQ(pack_halves(1e20f, -0.0f), 0x7BFFU);
+    EXPECT_EQ(pack_halves(1e20f, -0.0f), 0x80007BFFU);
 }
 
 TEST(FloatMode, HoldsWhileItLivesAndThenGivesTheHostsBack) {

@@ -106,6 +106,15 @@ TEST_F(Dump, SaysWhenBirthsWereDropped) {
     EXPECT_THAT(outcome.err, HasSubstr("900 births were dropped"));
 }
 
+TEST_F(Dump, NamesTheBudgetWhenAFloodMeetsAMemoryCap) {
+    for (const std::string flood : {"bursts = [{ count = 100000000 }]", "rate = 3e7\nlifetime = 9"}) {
+        write("flood.toml", "[[emitter]]\n" + flood);
+        const Outcome outcome = run("ulimit -v 1048576; mote dump flood.toml --time 2 --threads 2 --hash");
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_THAT(outcome.err, HasSubstr("lower the world's budget")) << flood;
+    }
+}
+
 TEST_F(Dump, RefusesAnInstructionSetThatTheCpuLacks) {
     const std::string foreign = is_supported(Isa::neon) ? "sse2" : "neon";
     const Outcome outcome = run("mote dump spray.toml --time 1 --isa " + foreign);

@@ -86,6 +86,14 @@ TEST_P(Simulation, WhatStartsAtTheCentreOfARoundColliderLeavesFreely) {
     }
 }
 
+TEST_P(Simulation, WhatMovesAlongTheAxisOfACapsuleLeavesFreely) {
+    const auto particles = after(
+        1,
+        effect("bursts = [{ count = 300 }]\nlifetime = 2\nspeed = [1, 9]\ndirection = { axis = [1, 2, 3] }\n"
+               "[[emitter.collider]]\ntype = 'capsule'\naxis = [1, 2, 3]\nlength = 4\nkill = true"));
+    EXPECT_THAT(particles, SizeIs(300));
+}
+
 TEST_P(Simulation, ParticlesComeToRestWithoutJitter) {
     for (const std::string floor : floors) {
         SCOPED_TRACE(floor);

@@ -29,7 +29,7 @@ TEST_P(Simulation, TheStreamsHoldTheParticles) {
         stretch = 0.5
         color_over_life = [[0, [900, 1, 0, 1]], [1, [0, 0, 0.001, 0]]])"));
     Pace(30).run(drawn, 1.5);
-    // They rise in a line, so from above the sort puts them in order of age.
+    // They rise in a line, so from below the sort puts them in order of age.
     const Extracted data(drawn, {.camera = Camera{glm::lookAt(glm::vec3(0, -9, 0), {}, {0, 0, 1}),
                                                   from_the_front.projection}});
     const auto particles = must(drawn.particles(instance));
@@ -176,19 +176,18 @@ TEST_P(Simulation, TrailsNeverJumpWhenSlotsAreReused) {
 
 // Data that is too large for the caches is written another way, where the memory is aligned for it.
 TEST(InstanceData, IsTheSameOnEveryInstructionSetAndAtAnyAlignment) {
-    for (const char* trail : {"segments = 1", "segments = 5", "segments = 64"}) {
-        const Effect bright = effect(std::string(R"(
-            rate = 12345
+    for (const std::string keys : {"rate = 12345\ntrail.segments = 1", "rate = 150001\ntrail.segments = 3",
+                                   "rate = 12345\ntrail.segments = 64"}) {
+        const Effect bright = effect(keys + R"(
             lifetime = [0.2, 1]
             direction = { spread = 90 }
             blend = "additive"
             brightness = 1000
             color_over_life = [[0, [900, 1, 0, 1]], [0.3, [1, 0, 1e-7, 1]], [0.9, [0, 1e-8, 0, 0]]]
-            trail = { color_along = [[0.2, "#ffffff"], [1, "#10204000"]], )") +
-                                     trail + " }");
+            trail.color_along = [[0.2, "#ffffff"], [1, "#10204000"]])");
         const auto streams = [&](Isa isa, std::size_t misalignment) {
             World world = must(World::create({.isa = isa}));
-            world.play(bright);
+            must(world.set_parameter(world.play(bright), "tint", Color{1, 1, -0.0f, 1}));
             must(world.step(0.7));
             const std::size_t size = world.instance_data_size();
             std::vector<std::byte> memory(size + 128);
@@ -212,9 +211,37 @@ TEST(InstanceData, IsTheSameOnEveryInstructionSetAndAtAnyAlignment) {
         for (const Isa isa : supported_isas()) {
             for (const std::size_t misalignment : {0, 4})
                 EXPECT_TRUE(streams(isa, misalignment) == expected)
-                    << trail << ", " << name(isa) << ", " << misalignment;
+                    << keys << ", " << name(isa) << ", " << misalignment;
         }
     }
+}
+
+TEST_P(Simulation, ATrailThatIsShortenedStaysOnItsPath) {
+    const std::string keys = "rate = 200\nform = 'none'\ntrail.duration = ";
+    const Effect longer = effect(keys + "0.5");
+    World edited = world();
+    edited.play(longer);
+    Pace(60).run(edited, 0.9);
+    must(edited.replace(longer, effect(keys + "0.05")));
+    for (const double dt : {0.0, 1e-6, 0.01}) {
+        const Extracted data(edited);
+        for (const stream::Position& point : data.positions(0)) ASSERT_NEAR(point.y, 0.45, 0.4501);
+        must(edited.step(dt));
+    }
+}
+
+TEST_P(Simulation, AnotherInstancesRotationChangesNotEvenTheSignOfAZero) {
+    const Effect flat = effect("bursts = [{ count = 1 }]\nform = 'flat'\nnormal = [-0.0, -0.0, 1]");
+    const auto signs = [&](glm::quat others) {
+        World two = world();
+        two.play(flat);
+        two.play(flat, {.transform = {{0, 0, 1}, others}});
+        must(two.step(0.1));
+        const Extracted data(two, {.camera = from_the_front});
+        const stream::Axis axis = data.elements<stream::Axis>(data.batches.at(0).axes.value(), 1)[0];
+        return std::pair(std::signbit(axis.x), std::signbit(axis.y));
+    };
+    EXPECT_EQ(signs({1, 0, 0, 0}), signs({0, 1, 0, 0}));
 }
 
 TEST_P(Simulation, ARibbonJoinsEachInstancesParticlesInOrderOfBirth) {

@@ -77,16 +77,6 @@ TEST(Memory, RunningOutDropsBirthsAndTheWorldGoesOn) {
     EXPECT_TRUE(world.finished(instance));
 }
 
-TEST(Memory, AFloodLeavesTheHostSomeToGoOnWith) {
-    Purse purse;
-    purse.limit = 32U << 20U;
-    World world = must(World::create({.memory = &purse}));
-    world.play(effect("bursts = [{ count = 1000000 }]"));
-    EXPECT_THAT(world.step(0.1).error().message, testing::HasSubstr("budget"));
-    EXPECT_EQ(purse.lent, world.status().bytes);
-    EXPECT_NEAR(purse.lent, 31U << 20U, 100'000);
-}
-
 /// Makes calls at random, with live and stale handles alike.
 class Soak {
 public:

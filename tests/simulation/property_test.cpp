@@ -106,7 +106,7 @@ TEST(Promise, AnInstanceIsTheSameAloneAndInACrowd) {
             }
             const Instance instance = world.play(effect, {.seed = 1, .keep = true});
             Pace(30).run(world, 1.2);
-            return must(world.particles(instance));
+            return hash(must(world.particles(instance)));
         };
         RC_ASSERT(run(0) == run(3));
     });

@@ -46,7 +46,8 @@ using Instance = Handle<struct InstanceTag>;
 using ForceHandle = Handle<Force>;
 using ColliderHandle = Handle<Collider>;
 
-/// Calls `job(i)` once for each i in [0, count), on any threads, and returns when all have returned.
+/// Calls `job(i)` once for each i in [0, count), on any threads, and returns when all have returned. A job,
+/// and a call of the world, takes up to 32 KiB of stack in a release build.
 using ParallelFor = std::function<void(std::size_t count, const std::function<void(std::size_t)>& job)>;
 
 /// Where particles live and move. <mote/gl.hpp> makes one for the GPU.

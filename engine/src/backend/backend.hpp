@@ -31,7 +31,7 @@ struct Orders {
     std::vector<std::vector<kernels::Style>> styles;  ///< By emitter, then by row.
     std::vector<std::vector<Spawn>> spawns;           ///< By emitter. A back end may use them up.
 
-    std::int32_t longest_span = 0;
+    std::int32_t most_ticks = 0;  ///< Of any row's span.
     std::uint32_t row_flags = 0;  ///< Those that any playing row has.
     bool restyled = false;        ///< A style has changed, or the tables have grown, in this step.
     bool styled = false;          ///< Some size or tint is not 1.

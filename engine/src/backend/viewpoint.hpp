@@ -4,7 +4,7 @@
 
 #include <mote/instance_data.hpp>
 
-#include "kernels/appearance.hpp"
+#include "kernels/extent.hpp"
 
 namespace mote {
 

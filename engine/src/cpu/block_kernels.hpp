@@ -8,11 +8,12 @@
 
 #include <mote/isa.hpp>
 
+#include "kernels/extent.hpp"
 #include "kernels/instance_data.hpp"
 
 namespace mote::cpu {
 
-/// Particles in a block. The seven columns that every step touches fit in a 32 KiB cache, and at 63 cache
+/// Particles in a block. The seven columns that a sub-step writes fit in a 32 KiB cache, and at 63 cache
 /// lines each they do not compete for the same sets.
 constexpr std::uint32_t block_size = 1008;
 
@@ -67,7 +68,7 @@ struct Streams {
     std::byte* colors;
     std::byte* spins;
     std::byte* axes;
-    bool bypass_cache = false;  ///< They are aligned to 64 bytes. See lanes::store_past_cache.
+    bool bypass_cache = false;  ///< They are aligned to a cache line. See lanes::store_past_cache.
 };
 
 /// An array for each word of the sort key. Each has room for whole blocks.
@@ -89,7 +90,12 @@ struct StepKernels {
 
 /// `place` is the number of particles in the blocks before this one.
 struct ReadKernels {
-    void (*write_elements)(const Scope&, Block, std::uint32_t place, Batch::Kind, Streams);
+    /// Trails need this much `scratch` for each point: the widest vector's elements, and its positions again.
+    static constexpr std::size_t scratch_per_point =
+        16 * (2 * sizeof(stream::Position) + sizeof(stream::Color) + sizeof(stream::Strand));
+
+    void (*write_elements)(const Scope&, Block, std::uint32_t place, Batch::Kind, Streams,
+                           std::byte* scratch);
     void (*write_keys)(const Scope&, Block, std::uint32_t place, Batch::Kind, kernels::Vec3<float> forward,
                        KeyColumns);
     /// Grows `extents[row]` to hold each particle, or `*extents` when not `by_row`.

@@ -54,8 +54,9 @@ void Extractor::extract(std::span<const Draw> draws, const std::optional<Viewpoi
         const Scope scope = pools.scope(draw.emitter);
         if (pool.population() == 0 || (view && view->culls && !is_visible(scope, pool, *view))) continue;
 
+        const std::size_t start = cursor;
         const Batch& batch = batches.emplace_back(draw.lay_out(pool.population(), cursor));
-        const Streams streams = streams_of(batch, memory.data());
+        Streams streams = streams_of(batch, memory.data());
         if (draw.is_sorted(view)) {
             std::size_t size = 0;
             const Batch layout = draw.lay_out(pool.population(), size);
@@ -64,6 +65,8 @@ void Extractor::extract(std::span<const Draw> draws, const std::optional<Viewpoi
             write(scope, pool, draw.kind, unsorted);
             reorder(unsorted, streams, order, draw.elements_per_particle());
         } else {
+            streams.bypass_cache = pool.bytes_in_use() + (cursor - start) > cache_bytes &&
+                                   reinterpret_cast<std::uintptr_t>(memory.data()) % lanes::cache_line == 0;
             write(scope, pool, draw.kind, streams);
         }
         if (draw.kind != Batch::Kind::particles) close_strip(batch, streams.spins);
@@ -82,17 +85,20 @@ bool Extractor::is_visible(const Scope& scope, Pool& pool, const Viewpoint& view
            std::ranges::any_of(pool.blocks(), brings_into_view);
 }
 
-void Extractor::write(const Scope& scope, Pool& pool, Batch::Kind kind, Streams streams) const {
+void Extractor::write(const Scope& scope, Pool& pool, Batch::Kind kind, Streams streams) {
     const std::span<Block> blocks = pool.blocks();
-    const auto positions = static_cast<std::size_t>(streams.colors - streams.positions);
-    streams.bypass_cache = pool.bytes() + 2 * positions > cache_bytes &&
-                           reinterpret_cast<std::uintptr_t>(streams.positions) % 64 == 0;
-    shop_.workers.run(blocks.size(), blocks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
-        for (std::size_t index = first; index < last; ++index) {
-            shop_.read.write_elements(scope, blocks[index], index * block_size, kind, streams);
-        }
-        if (streams.bypass_cache) lanes::finish_stores();
-    });
+    const std::size_t lines = kind == Batch::Kind::trails
+                                  ? scope.plan->trail_points() * ReadKernels::scratch_per_point / sizeof(Line)
+                                  : 0;
+    Line* scratch = at_least(scratch_, lines * shop_.workers.jobs(blocks.size(), blocks_per_job));
+    shop_.workers.run(
+        blocks.size(), blocks_per_job, [&](std::size_t job, std::size_t first, std::size_t last) {
+            for (std::size_t index = first; index < last; ++index) {
+                shop_.read.write_elements(scope, blocks[index], index * block_size, kind, streams,
+                                          reinterpret_cast<std::byte*>(scratch + job * lines));
+            }
+            if (streams.bypass_cache) lanes::finish_stores();
+        });
 }
 
 std::span<const RadixSort::Item> Extractor::sort(const Scope& scope, Pool& pool, Batch::Kind kind,

@@ -14,8 +14,12 @@ public:
                  std::span<std::byte> memory, std::vector<Batch>& batches);
 
 private:
+    struct alignas(lanes::cache_line) Line {
+        std::byte bytes[lanes::cache_line];
+    };
+
     bool is_visible(const Scope& scope, Pool& pool, const Viewpoint& view) const;
-    void write(const Scope& scope, Pool& pool, Batch::Kind kind, Streams streams) const;
+    void write(const Scope& scope, Pool& pool, Batch::Kind kind, Streams streams);
     std::span<const RadixSort::Item> sort(const Scope& scope, Pool& pool, Batch::Kind kind,
                                           kernels::Vec3<float> forward);
     void reorder(Streams from, Streams to, std::span<const RadixSort::Item> order,
@@ -25,6 +29,7 @@ private:
     RadixSort sorter_;
     std::vector<std::uint32_t> keys_;
     std::vector<std::byte> unsorted_;
+    std::vector<Line> scratch_;  ///< A share for each job.
 };
 
 }  // namespace mote::cpu

@@ -20,9 +20,8 @@ auto broadcast(const T& value) {
 /// Asks for the share of some columns of the next block that falls to the vector at `first`.
 template <std::uint32_t First, std::uint32_t Count>
 [[gnu::always_inline]] inline void prefetch_columns(const Block& block, std::uint32_t first) {
-    constexpr std::uint32_t line = 16;
-    if (first % line == 0)
-        prefetch<Count * line>(
+    if (first % words_in_line == 0)
+        prefetch<Count * words_in_line>(
             reinterpret_cast<std::uintptr_t>(block.next + (First * block_size + first * Count)));
 }
 
@@ -30,9 +29,8 @@ template <std::uint32_t First, std::uint32_t Count>
 /// are slow enough to wait for it, and read more columns than the hardware can follow.
 [[gnu::always_inline]] inline void prefetch_ahead(const Block& block, std::uint32_t first,
                                                   std::size_t count) {
-    constexpr std::uint32_t line = 16;
-    if (first % line != 0) return;
-    const std::uint32_t soon = first + 2 * line;
+    if (first % words_in_line != 0) return;
+    const std::uint32_t soon = first + 2 * words_in_line;
     const std::uint32_t* words = soon < block_size ? block.words + soon : block.next + (soon - block_size);
     for (std::size_t column = 0; column < count; ++column) __builtin_prefetch(words + column * block_size);
 }
@@ -158,8 +156,14 @@ public:
         return {&value};
     }
 
-    Float<L> pick(const float& first, std::uint32_t count, Uint<L> index) const {
-        return gather_among(&first, count, index);
+    template <class T, class Body>
+    auto in_piece(const Pieces<T>& pieces, Float<L> at, Body body) const {
+        const std::uint32_t count = pieces.count;
+        if (count == 1) return body([](const PerPiece& each) { return Float<L>(each[0]); });
+        Uint<L> piece = 0U;
+        for (std::uint32_t next = 1; next < count; ++next)
+            piece = select(at >= pieces.from[next], piece + 1U, piece);
+        return body([&](const PerPiece& each) { return gather_among(each.data(), count, piece); });
     }
 
     Uint<L> table(Uint<L> index) const { return gather(scope_.tables, index); }

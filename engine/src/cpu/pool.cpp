@@ -6,14 +6,27 @@
 namespace mote::cpu {
 namespace {
 
-constexpr std::size_t cache_line = 64;
+using lanes::cache_line;
+
+constexpr std::size_t most_headroom = 32 << 20;
+
+/// Held while a pool grows on the heap, so that a flood cannot take the last of it. The rest of the step and
+/// the host need some to go on with.
+class Headroom {
+public:
+    explicit Headroom(std::size_t bytes) : memory_(bytes != 0 ? ::operator new(bytes) : nullptr) {}
+    Headroom(const Headroom&) = delete;
+    Headroom& operator=(const Headroom&) = delete;
+    ~Headroom() { ::operator delete(memory_); }
+
+private:
+    void* memory_;
+};
 
 }  // namespace
 
-void Pool::shrink(std::size_t blocks) {
-    for (; blocks_.size() > blocks; blocks_.pop_back())
-        memory_->deallocate(blocks_.back().words, block_bytes(), cache_line);
-    if (!blocks_.empty()) blocks_.back().next = blocks_.back().words;
+Pool::~Pool() {
+    for (const Block block : blocks_) memory_->deallocate(block.words, block_bytes(), cache_line);
 }
 
 std::uint32_t Pool::population() const {
@@ -23,8 +36,11 @@ std::uint32_t Pool::population() const {
 
 std::uint32_t Pool::reserve(std::uint32_t particles) {
     const auto room = [&] { return (blocks_.size() - in_use_) * block_size; };
-    const std::size_t before = blocks_.size();
+    if (room() >= particles) return particles;
     try {
+        const std::size_t wanted = (in_use_ + particles / block_size) * block_bytes();
+        const Headroom headroom(memory_ == std::pmr::new_delete_resource() ? std::min(wanted, most_headroom)
+                                                                           : 0);
         while (room() < particles) {
             blocks_.reserve(std::bit_ceil(blocks_.size() + 1));
             auto* words = static_cast<std::uint32_t*>(memory_->allocate(block_bytes(), cache_line));
@@ -34,8 +50,6 @@ std::uint32_t Pool::reserve(std::uint32_t particles) {
         }
         return particles;
     } catch (const std::bad_alloc&) {
-        // Some goes back, or the rest of the step and the host would have none to go on with.
-        shrink(blocks_.size() - (blocks_.size() - before) / 32);
         return static_cast<std::uint32_t>(room());
     }
 }

@@ -14,12 +14,13 @@ public:
     Pool(std::uint32_t columns, std::pmr::memory_resource* memory) : columns_(columns), memory_(memory) {}
     Pool(Pool&&) = default;
     Pool& operator=(Pool&&) = delete;
-    ~Pool() { shrink(0); }
+    ~Pool();
 
     std::span<Block> blocks() { return std::span(blocks_).first(in_use_); }
     std::uint32_t population() const;
     std::uint64_t slots() const { return blocks_.size() * block_size; }
     std::uint64_t bytes() const { return blocks_.size() * block_bytes(); }
+    std::uint64_t bytes_in_use() const { return in_use_ * block_bytes(); }
 
     /// Has unused blocks ready for so many particles, or for as many as memory allows, which it returns.
     std::uint32_t reserve(std::uint32_t particles);
@@ -29,7 +30,6 @@ public:
     void settle(const StepKernels& kernels);
 
 private:
-    void shrink(std::size_t blocks);
     std::size_t block_bytes() const { return std::size_t{columns_} * block_size * sizeof(std::uint32_t); }
 
     std::uint32_t columns_;

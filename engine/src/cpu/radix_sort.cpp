@@ -9,9 +9,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "lanes/math.hpp"
+
 namespace mote::cpu {
 namespace {
 
+using lanes::from_ordered_word;
 using Item = RadixSort::Item;
 using Words = std::span<const std::uint32_t* const>;
 
@@ -26,25 +29,26 @@ std::uint32_t rank(Item item) {
     return static_cast<std::uint32_t>(item >> 32U);
 }
 
-/// The inverse of kernels::ordered_word.
-float as_depth(std::uint32_t word) {
-    return std::bit_cast<float>(word >= 0x80000000U ? word ^ 0x80000000U : 0U - word);
-}
+/// Room for as many items as are being sorted, and for the counts of all passes.
+struct Spare {
+    Item* items;
+    std::uint32_t* counts;
+};
 
-/// Least significant digit first. Each pass goes from one array to the other. It is apart so that
-/// its counts are not on the stack while ties are sorted.
+/// Least significant digit first. Each pass goes from one array to the other.
 template <unsigned Passes>
-[[gnu::noinline]] void sort_by_digits(Item* from, Item* to, std::size_t count, unsigned bits) {
+void sort_by_digits(Item* from, Item* to, std::size_t count, unsigned bits, std::uint32_t* counts) {
     const std::uint32_t digits = 1U << bits;
     const auto digit = [=](Item item, unsigned pass) { return (item >> (32 + pass * bits)) & (digits - 1); };
-    std::array<std::array<std::uint32_t, 1U << most_digit_bits<Passes>>, Passes> starts;
-    for (auto& counts : starts) std::fill_n(counts.begin(), digits, 0);
+    std::array<std::uint32_t*, Passes> starts;
+    for (unsigned pass = 0; pass < Passes; ++pass) starts[pass] = counts + (std::size_t{pass} << bits);
+    std::fill_n(counts, Passes << bits, 0);
     for (const Item item : std::span(from, count)) {
         for (unsigned pass = 0; pass < Passes; ++pass) ++starts[pass][digit(item, pass)];
     }
     for (unsigned pass = 0; pass < Passes; ++pass, std::swap(from, to)) {
-        auto& next = starts[pass];
-        std::exclusive_scan(next.begin(), next.begin() + digits, next.begin(), 0U);
+        std::uint32_t* next = starts[pass];
+        std::exclusive_scan(next, next + digits, next, 0U);
 #pragma GCC unroll 4
         for (const Item item : std::span(from, count)) to[next[digit(item, pass)]++] = item;
     }
@@ -63,16 +67,16 @@ void sort_by_comparing(std::span<Item> items, Words words) {
 
 /// Fills `items` with the things `thing(0)`, `thing(1)`, ... in order.
 template <class Thing>
-void sort_things(std::span<Item> items, Item* spare, Words words, bool depths, Thing thing);
+void sort_things(std::span<Item> items, Spare spare, Words words, bool depths, Thing thing);
 
-void sort_run(std::span<Item> items, Item* spare, Words words) {
+void sort_run(std::span<Item> items, Spare spare, Words words) {
     if (items.size() < worth_counting) return sort_by_comparing(items, words);
     sort_things(items, spare, words, false,
                 [items](std::size_t place) { return RadixSort::index(items[place]); });
 }
 
 template <class Thing>
-void sort_things(std::span<Item> items, Item* spare, Words words, bool depths, Thing thing) {
+void sort_things(std::span<Item> items, Spare spare, Words words, bool depths, Thing thing) {
     const std::size_t count = items.size();
     const std::uint32_t* keys = words[0];
     std::uint32_t least = ~0U;
@@ -89,23 +93,24 @@ void sort_things(std::span<Item> items, Item* spare, Words words, bool depths, T
         {static_cast<unsigned>(std::bit_width(count)) + spare_bits, range_bits, 3 * most_digit_bits<3>});
     const unsigned passes = wanted <= 2 * most_digit_bits<2> ? 2 : 3;
     const unsigned bits = (wanted + passes - 1) / passes;
-    Item* ranked = passes == 2 ? items.data() : spare;
+    Item* ranked = passes == 2 ? items.data() : spare.items;
     const auto give_ranks = [&](auto rank_of) {
         for (std::size_t place = 0; place < count; ++place)
             ranked[place] = Item{rank_of(keys[thing(place)])} << 32U | thing(place);
     };
     // Most of the floats between two depths lie close to 0, and most of the depths do not.
-    const float lowest = as_depth(least);
-    const float scale = static_cast<float>(1U << wanted) * 0.999f / (as_depth(greatest) - lowest);
+    const float lowest = from_ordered_word(least);
+    const float scale = static_cast<float>(1U << wanted) * 0.999f / (from_ordered_word(greatest) - lowest);
     if (depths && wanted < range_bits && std::isnormal(scale)) {
         give_ranks([=](std::uint32_t key) {
-            return static_cast<std::uint32_t>(static_cast<std::int32_t>((as_depth(key) - lowest) * scale));
+            return static_cast<std::uint32_t>(
+                static_cast<std::int32_t>((from_ordered_word(key) - lowest) * scale));
         });
     } else {
         give_ranks([=](std::uint32_t key) { return (key - least) >> (range_bits - wanted); });
     }
-    if (passes == 2) sort_by_digits<2>(ranked, spare, count, bits);
-    if (passes == 3) sort_by_digits<3>(ranked, items.data(), count, bits);
+    if (passes == 2) sort_by_digits<2>(ranked, spare.items, count, bits, spare.counts);
+    if (passes == 3) sort_by_digits<3>(ranked, items.data(), count, bits, spare.counts);
 
     if (wanted == range_bits) words = words.subspan(1);
     if (words.empty()) return;
@@ -124,8 +129,10 @@ std::span<const Item> RadixSort::sort(Words words, std::uint32_t count, bool dep
         items_.resize(count);
         spare_.resize(count);
     }
+    counts_.resize(std::max(2U << most_digit_bits<2>, 3U << most_digit_bits<3>));
     const std::span items = std::span(items_).first(count);
-    sort_things(items, spare_.data(), words, depths, [](std::size_t place) { return place; });
+    sort_things(items, {spare_.data(), counts_.data()}, words, depths,
+                [](std::size_t place) { return place; });
     return items;
 }
 

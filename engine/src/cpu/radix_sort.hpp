@@ -13,13 +13,14 @@ public:
     using Item = std::uint64_t;
 
     /// `words[w][i]` is word w of thing i, the most significant first. Returns the things in rising order.
-    /// With `depths`, the first word is the kernels::ordered_word of a float; that only makes it faster.
+    /// With `depths`, the first word is the lanes::ordered_word of a float; that only makes it faster.
     std::span<const Item> sort(std::span<const std::uint32_t* const> words, std::uint32_t count, bool depths);
 
     static std::uint32_t index(Item item) { return static_cast<std::uint32_t>(item); }
 
 private:
     std::vector<Item> items_, spare_;
+    std::vector<std::uint32_t> counts_;
 };
 
 }  // namespace mote::cpu

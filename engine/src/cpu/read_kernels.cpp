@@ -57,57 +57,53 @@ MOTE_KERNEL void write_particles(const Scope& scope, Block block, std::uint32_t 
     });
 }
 
-/// One stream of a vector's trails. The kernel makes them point by point, but they go out trail by trail, and
-/// in a row, since the stream may be a GPU's memory.
-template <class Element>
-struct TrailElements {
-    alignas(L) Element by_point[limits::trail_segments + 2][lanes];
+/// The elements of one vector's trails, in one stream.
+struct Trails {
+    std::size_t place, count, points;
+    bool bypass_cache;
 
-    std::byte* bytes() { return reinterpret_cast<std::byte*>(by_point); }
-
-    void copy_to(std::byte* to, std::size_t trails, std::size_t points) const {
-        for (std::size_t lane = 0; lane < trails; ++lane) {
+    /// The kernel makes them point by point, but they go out trail by trail; and in a row, since the stream
+    /// may be a GPU's memory.
+    template <class Element>
+    void send_to(std::byte* stream, const std::byte* by_point, std::byte* spare) const {
+        const std::size_t size = points * sizeof(Element);
+        std::byte* next = bypass_cache ? spare : stream + place * size;
+        for (std::size_t lane = 0; lane < count; ++lane) {
 #pragma GCC unroll 4
-            for (std::size_t point = 0; point < points; ++point, to += sizeof(Element))
-                std::memcpy(to, &by_point[point][lane], sizeof(Element));
+            for (std::size_t point = 0; point < points; ++point, next += sizeof(Element))
+                std::memcpy(next, by_point + (point * lanes + lane) * sizeof(Element), sizeof(Element));
         }
-    }
-
-    void send_to(std::byte* stream, std::size_t place, std::size_t trails, std::size_t points,
-                 bool bypass_cache) const {
-        std::byte* to = stream + place * points * sizeof(Element);
-        if (!bypass_cache) return copy_to(to, trails, points);
-        alignas(L) std::byte by_trail[sizeof by_point];
-        copy_to(by_trail, lanes, points);
-        send(to, (trails * points * sizeof(Element) + sizeof(L) - 1) / sizeof(L), true,
-             [&](std::size_t next) { return load<L>(by_trail + next * sizeof(L)); });
+        if (!bypass_cache) return;
+        send(stream + place * size, (count * size + sizeof(L) - 1) / sizeof(L), true,
+             [&](std::size_t vector) { return load<L>(spare + vector * sizeof(L)); });
     }
 };
 
-MOTE_KERNEL void write_trails(const Scope& scope, Block block, std::uint32_t place, Streams streams) {
+MOTE_KERNEL void write_trails(const Scope& scope, Block block, std::uint32_t place, Streams streams,
+                              std::byte* scratch) {
     InstanceCache<L> cache;
     Machine m(scope, cache);
-    TrailElements<stream::Position> positions;
-    TrailElements<stream::Color> colors;
-    TrailElements<stream::Strand> strands;
+    const std::size_t points = m.plan.trail_points();
+    const auto take = [&](std::size_t size) {
+        return std::exchange(scratch, scratch + points * lanes * size);
+    };
+    const StreamWriter by_point{
+        {take(sizeof(stream::Position)), take(sizeof(stream::Color)), take(sizeof(stream::Strand))}, 0};
     m.for_each_vector(block, [&](std::uint32_t first) {
         prefetch_ahead(block, first, m.plan.columns.count);
-        StreamWriter out{{positions.bytes(), colors.bytes(), strands.bytes()}, 0};
-        write_elements(m, Batch::Kind::trails, lane_numbers<L>() + (place + first), out);
-        const auto send_to = [&](const auto& elements, std::byte* stream) {
-            elements.send_to(stream, place + first, min(block.count - first, lanes), m.plan.trail_points(),
-                             streams.bypass_cache);
-        };
-        send_to(positions, streams.positions);
-        send_to(colors, streams.colors);
-        send_to(strands, streams.spins);
+        write_elements(m, Batch::Kind::trails, lane_numbers<L>() + (place + first), by_point);
+        const Trails trails{place + first, min(block.count - first, lanes), points, streams.bypass_cache};
+        trails.send_to<stream::Position>(streams.positions, by_point.streams.positions, scratch);
+        trails.send_to<stream::Color>(streams.colors, by_point.streams.colors, scratch);
+        trails.send_to<stream::Strand>(streams.spins, by_point.streams.spins, scratch);
     });
 }
 
-void write_block(const Scope& scope, Block block, std::uint32_t place, Batch::Kind kind, Streams streams) {
+void write_block(const Scope& scope, Block block, std::uint32_t place, Batch::Kind kind, Streams streams,
+                 std::byte* scratch) {
     switch (kind) {
     case Batch::Kind::particles: return write_particles<Batch::Kind::particles>(scope, block, place, streams);
-    case Batch::Kind::trails: return write_trails(scope, block, place, streams);
+    case Batch::Kind::trails: return write_trails(scope, block, place, streams, scratch);
     case Batch::Kind::ribbons: return write_particles<Batch::Kind::ribbons>(scope, block, place, streams);
     }
 }

@@ -54,7 +54,7 @@ void Forecast::foresee(const Orders& orders, const Environment& environment) {
     now_.hazards += environment.colliders.empty() ? 0 : 1;
     now_.step = orders.step;
     // A prewarmed or sought particle lives through more than the step's own span.
-    std::int32_t ticks_in_step = orders.longest_span;
+    std::int32_t ticks_in_step = orders.most_ticks;
     for (std::size_t emitter = 0; emitter < bounds_.size(); ++emitter) {
         const std::uint32_t capacity = orders.plan.emitters[emitter].capacity;
         for (const Spawn& spawn : orders.spawns[emitter]) {

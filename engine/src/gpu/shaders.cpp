@@ -4,6 +4,7 @@
 #include "gpu/trace_machine.hpp"
 #include "kernels/advance.hpp"
 #include "kernels/birth.hpp"
+#include "kernels/extent.hpp"
 
 namespace mote::gpu {
 namespace {

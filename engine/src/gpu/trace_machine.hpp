@@ -67,8 +67,22 @@ public:
         return record_in<T>("plan_value", TracedRecord<Values>::offset_in(plan.values, value));
     }
 
-    Lanes pick(const float& first, std::uint32_t /*count*/, Word index) {
-        return record_in<float>("plan_value", record(first).first + index).at<float>(0);
+    /// The count reaches the shader as data, so that editing a curve compiles nothing. All threads go round
+    /// equally often: llvmpipe loses a load in the condition of a loop that they leave at different times.
+    template <class T, class Body>
+    auto in_piece(const Pieces<T>& pieces, Lanes at, Body body) {
+        const auto read = [&](const PerPiece& each, Word index) {
+            return as_float(call(Op::look_up, "plan_value", record(each).first + index));
+        };
+        const Word count = (*this)(pieces.count);
+        Word piece = 0U;
+        Word next = 1U;
+        const auto try_next = [&] {
+            piece = select(at >= read(pieces.from, next), next, piece);
+            next = next + 1U;
+        };
+        loop([&] { return next < count; }, try_next, piece, next);
+        return body([&](const PerPiece& each) { return read(each, piece); });
     }
 
     Word table(Word index) { return call(Op::look_up, "plan_table", index); }

@@ -114,11 +114,11 @@ void dress(M& m, const Order& spawn, Mask<L> placed) {
 /// What the axis stream shows of a particle for all its life. Keeping it costs less than a roll in each
 /// frame.
 template <class M, class L = LanesOf<M>>
-void choose_look(M& m) {
+void choose_axis(M& m) {
     const Dice<L> dice = roll(m, slot::look);
-    put(m, m.plan.columns.look, random::unit<L>(dice.c));
+    put(m, m.plan.columns.axis, random::unit<L>(dice.c));
     if (m.plan.form == Form::mesh)
-        put(m, m.plan.columns.look + 1, on_sphere<L>(random::unit<L>(dice.a) * 2.0f, dice.b));
+        put(m, m.plan.columns.axis + 1, on_sphere<L>(random::unit<L>(dice.a) * 2.0f, dice.b));
 }
 
 /// Names birth `number` of the Spawn record `spawn`, and returns its dice. Until the newborn is taken over
@@ -157,7 +157,7 @@ void give_birth(M& m, const Order& spawn, Dice<L> dice) {
 
     if (columns.count != column::always) {
         dress(m, spawn, placed);
-        if (columns.look != 0) choose_look(m);
+        if (columns.axis != 0) choose_axis(m);
         if (columns.impacts != 0) put(m, columns.impacts, Uint<L>(0U));
         for (const Link& link : m.plan.links) {
             if (link.trigger == Trigger::path) put(m, columns.firings + link.index, Uint<L>(0U));

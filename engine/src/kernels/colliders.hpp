@@ -81,11 +81,13 @@ Nearest<L> nearest_on_core(ColliderKind kind, const Record& collider, Space fram
     const Vec3<L> up = frame.direction(axes.y);
     const Float<L> height = dot(point, up);
     if (kind == ColliderKind::plane) return {height, up};
-    // On the line itself every way leads out, so the normal is zero and stops nothing.
+    // On the line itself, give or take rounding, every way leads out, so the normal is zero and stops
+    // nothing.
     const Float<L> end = frame.scaled(half_size.y);
     const Vec3<L> away = point - up * clamp(height, -end, end);
     const Float<L> distance = length(away);
-    return {distance, away * (1.0f / max(distance, tiny))};
+    return {distance,
+            away * select(distance > abs(height) * 1e-6f, 1.0f / max(distance, tiny), Float<L>(0.0f))};
 }
 
 /// A sweep as a collider sees it: from its centre, and moving with it.
@@ -144,7 +146,7 @@ Float<L> meet(M& m, ColliderKind kind, const Record& collider, Space frame, cons
     if (kind == ColliderKind::plane) return share;
 
     const Float<L> close_enough =
-        (frame.scaled(collider[&ColliderData::reach]) + path.radius + rough_length(path.by)) * 1e-6f;
+        (frame.scaled(collider[&ColliderData::half_diagonal]) + path.radius + rough_length(path.by)) * 1e-6f;
     Uint<L> looks = 1U;
     const auto look_again = [&] {
         gone = look(path.from + path.by * share);
@@ -163,7 +165,7 @@ void for_each_collider(M& m, const Sweep<L>& sweep, Int<L> end, Visit visit, Cha
         const Approach<L> path = approach_to(m, collider, frame, sweep, end);
         if (kind == ColliderKind::plane) return visit(kind, collider, frame, path);
         const Float<L> reach =
-            frame.scaled(collider[&ColliderData::reach]) + path.radius + rough_length(path.by);
+            frame.scaled(collider[&ColliderData::half_diagonal]) + path.radius + rough_length(path.by);
         m.when(
             dot(path.from, path.from) <= reach * reach * 1.001f, [&] { visit(kind, collider, frame, path); },
             changed);

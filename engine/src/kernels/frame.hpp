@@ -19,7 +19,10 @@ struct Frame {
     Vec3<L> direction(Vec3<L> v) const {
         if (!differs || !m.has_rotations()) return v;
         const Basis<L> axes = m.instance()[&Row::axes];
-        return Inverse ? axes.turn_back(v) : axes.turn(v);
+        // Even the identity would change the sign of a zero, and so let one instance's rotation reach
+        // another's bits.
+        return select(has(m.instance()[&Row::flags], Row::rotated),
+                      Inverse ? axes.turn_back(v) : axes.turn(v), v);
     }
 
     /// A length, or a vector whose direction is to stay.

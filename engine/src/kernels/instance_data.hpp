@@ -5,6 +5,7 @@
 #include <mote/instance_data.hpp>
 
 #include "kernels/appearance.hpp"
+#include "kernels/trail.hpp"
 
 namespace mote::kernels {
 
@@ -33,7 +34,7 @@ void write_elements(M& m, Batch::Kind kind, std::type_identity_t<Uint<L>> place,
         for_each_trail_point(m, [&](std::uint32_t index, Vec3<L> position, Float<L> along) {
             Look<L> here = look;
             here.position = storage_frame(m).point(position);
-            apply_curves(m, values.along_trail, m.plan.along_trail, along, here);
+            apply_curves(m, values.along_trail, along, here);
             write(index, here);
             out.spin(index, along, strand(place));
         });
@@ -42,7 +43,7 @@ void write_elements(M& m, Batch::Kind kind, std::type_identity_t<Uint<L>> place,
 
     look.size = size_if_alive(m, look.size);
     if (kind == Batch::Kind::ribbons) {
-        apply_curves(m, values.along_ribbon, m.plan.along_ribbon, look.progress, look);
+        apply_curves(m, values.along_ribbon, look.progress, look);
         out.spin(0, look.progress, strand(m.word(column::row)));
     } else {
         if (m.plan.animated) out.spin(0, rotation_of(m) * 0.0174532925f, frame_of(m, look.progress));
@@ -52,13 +53,6 @@ void write_elements(M& m, Batch::Kind kind, std::type_identity_t<Uint<L>> place,
         }
     }
     write(0, look);
-}
-
-/// A word that orders as the float does, with the two zeros as one.
-template <class L>
-Uint<L> ordered_word(Float<L> x) {
-    const Uint<L> magnitude = as_uint(x) & 0x7FFFFFFFU;
-    return select(as_int(x) < 0, 0x80000000U - magnitude, 0x80000000U + magnitude);
 }
 
 /// Words in a sort key. The first is the most significant, and no two particles have all four alike.

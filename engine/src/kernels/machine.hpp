@@ -6,10 +6,9 @@
 //   m.plan                       the emitter's plan; its structure is for plain C++ branches
 //   m(m.plan.values.tick)        a value of the plan, on lanes
 //   m.record(values.forces[i])   likewise a whole record; `record[&ForceData::strength]` reads a field
-//   m.pick(first, count, index)  for each lane, one of `count` consecutive floats among the plan's values
-//   m.table(index)               a word of the plan's tables
-//   m.conditions()               the step's Conditions, as a record
-//   m.instance(), m.style()      each particle's Row and Style, as records
+//   m.in_piece(pieces, at, body) body(read), where read(each) gives the value in the piece that holds
+//   `at` m.table(index)               a word of the plan's tables m.conditions()               the step's
+//   Conditions, as a record m.instance(), m.style()      each particle's Row and Style, as records
 //   m.word(column)               a column's words; m.set_word(column, words) writes them
 //   m.when(mask, body, x...)     runs body in the lanes of the mask; x... are all that it changes
 //   m.loop(condition, body, x...)   likewise, over and over while the condition holds in a lane

@@ -24,27 +24,26 @@ float slope_between(float from, float to, float length) {
     const auto passes = [&](float slope) {
         return from < to ? from + slope * length > to : from + slope * length < to;
     };
-    float slope = (to - from) / length;
+    float slope = length > 1e-20f ? (to - from) / length : 0;
     while (passes(slope)) slope *= 1 - 0x1p-23f;
     return slope;
 }
 
 /// Where two points coincide, the curve steps. `channels` gives a point's values as an array.
 template <class T, class Point, class Channels>
-std::uint32_t pack_pieces(const std::vector<Point>& points, Channels channels, float end, Pieces<T>& pieces) {
-    if (points.empty()) return 0;
-    std::uint32_t count = 0;
+Pieces<T> pack_pieces(const std::vector<Point>& points, Channels channels, float end) {
+    Pieces<T> pieces{};
+    if (points.empty()) return pieces;
     const auto add = [&](float start, const Point& from, const Point& to) {
-        pieces.from[count] = start;
+        const std::uint32_t piece = pieces.count++;
+        pieces.from[piece] = start;
         for (std::uint32_t channel = 0; channel < words_in<T>; ++channel) {
-            pieces.value[channel][count] = channels(from)[channel];
-            pieces.slope[channel][count] =
-                &from == &to ? 0
-                             : slope_between(channels(from)[channel], channels(to)[channel], to.at - from.at);
+            pieces.value[channel][piece] = channels(from)[channel];
+            pieces.slope[channel][piece] =
+                slope_between(channels(from)[channel], channels(to)[channel], to.at - from.at);
         }
-        ++count;
     };
-    const auto steps = [&](std::size_t to) { return points[to].at - points[to - 1].at <= 1e-20f; };
+    const auto steps = [&](std::size_t to) { return points[to].at == points[to - 1].at; };
     const std::size_t last = points.size() - 1;
     if (last == 0 || points.front().at > 0 || steps(1)) add(0, points.front(), points.front());
     for (std::size_t to = 1; to <= last; ++to) {
@@ -52,7 +51,7 @@ std::uint32_t pack_pieces(const std::vector<Point>& points, Channels channels, f
     }
     if (last != 0 && (points.back().at < end || steps(last)))
         add(points.back().at, points.back(), points.back());
-    return count;
+    return pieces;
 }
 
 void pack_mesh(const Mesh& mesh, Vec3<float> scale, Tables& tables, ShapeValues& values) {
@@ -140,20 +139,16 @@ ColliderData pack(const Collider& collider) {
         data.radius = collider.radius;
         break;
     }
-    data.reach = length(data.half_size);
+    data.half_diagonal = length(data.half_size);
     return data;
 }
 
-CurveShape pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color, float end,
-                       CurveValues& values) {
-    return {pack_pieces(
-                curve, [&](CurvePoint point) { return std::array{point.value * size}; }, end, values.size),
-            pack_pieces(
-                gradient,
-                [&](const GradientStop& stop) {
-                    return std::bit_cast<std::array<float, 4>>(pack(stop.color) * pack(color));
-                },
-                end, values.color)};
+CurveValues pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color, float end) {
+    const auto sizes = [&](CurvePoint point) { return std::array{point.value * size}; };
+    const auto colors = [&](const GradientStop& stop) {
+        return std::bit_cast<std::array<float, 4>>(pack(stop.color) * pack(color));
+    };
+    return {pack_pieces<float>(curve, sizes, end), pack_pieces<Vec4<float>>(gradient, colors, end)};
 }
 
 std::uint32_t Tables::add_density(Distribution distribution, const Curve& density) {

@@ -39,10 +39,9 @@ DragValues pack_drag(float rate);
 ForceData pack(const Force& force, double tick);
 ColliderData pack(const Collider& collider);
 
-/// Fills `values`, with the size curve times `size` and the gradient times `color`. They will be read from 0
+/// The size curve times `size` and the gradient times `color`. They will be read from 0
 /// to `end`.
-CurveShape pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color, float end,
-                       CurveValues& values);
+CurveValues pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color, float end);
 
 /// An emitter's look-up tables, end to end. Each function returns where its table starts.
 class Tables {

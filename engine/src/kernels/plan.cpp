@@ -79,7 +79,7 @@ Columns choose_columns(const Emitter& emitter, const Lineage& lineage) {
     columns.color = take(colored, 4);
     const bool has_axes =
         emitter.form == Form::stretched || emitter.form == Form::flat || emitter.form == Form::mesh;
-    columns.look = take(has_axes, emitter.form == Form::mesh ? 4 : 1);
+    columns.axis = take(has_axes, emitter.form == Form::mesh ? 4 : 1);
     columns.impacts = take(!emitter.on_collision.empty(), 1);
     columns.firings = take(!emitter.along_path.empty(), emitter.along_path.size());
     if (emitter.trail) columns.trail = take(true, 1 + 3 * (emitter.trail->segments + 1));
@@ -166,16 +166,14 @@ void plan_look(const Emitter& emitter, EmitterPlan& plan) {
     };
     const Color shared =
         (plan.columns.color != 0 ? Color{1} : emitter.color.low) * Color{glm::vec3{emitter.brightness}, 1};
-    plan.over_life = pack_curves(emitter.size_over_life, 1, or_level(emitter.color_over_life, {}), shared, 1,
-                                 values.over_life);
-    plan.by_speed =
-        pack_curves(emitter.size_by_speed, 1, emitter.color_by_speed, Color{1}, HUGE_VALF, values.by_speed);
-    const auto pack_strip = [&](const auto& strip, CurveValues& along) {
-        return pack_curves(or_level(strip.width_along, {0, 1}), strip.width, strip.color_along, Color{1}, 1,
-                           along);
+    values.over_life =
+        pack_curves(emitter.size_over_life, 1, or_level(emitter.color_over_life, {}), shared, 1);
+    values.by_speed = pack_curves(emitter.size_by_speed, 1, emitter.color_by_speed, Color{1}, HUGE_VALF);
+    const auto pack_strip = [&](const auto& strip) {
+        return pack_curves(or_level(strip.width_along, {0, 1}), strip.width, strip.color_along, Color{1}, 1);
     };
-    if (emitter.trail) plan.along_trail = pack_strip(*emitter.trail, values.along_trail);
-    if (emitter.ribbon) plan.along_ribbon = pack_strip(*emitter.ribbon, values.along_ribbon);
+    if (emitter.trail) values.along_trail = pack_strip(*emitter.trail);
+    if (emitter.ribbon) values.along_ribbon = pack_strip(*emitter.ribbon);
 
     const Flipbook& book = emitter.flipbook;
     values.frames_per_second = book.fps;
@@ -184,8 +182,7 @@ void plan_look(const Emitter& emitter, EmitterPlan& plan) {
     values.normal = pack_direction(emitter.normal);
     values.reach = reach(emitter);
     plan.form = emitter.form;
-    plan.shows_velocity =
-        emitter.form == Form::stretched || plan.by_speed.size != 0 || plan.by_speed.color != 0;
+    plan.shows_velocity = emitter.form == Form::stretched || values.by_speed.any();
     plan.animated =
         plan.columns.rotation != 0 || plan.columns.frame != 0 || book.fps != 0 || book.cycles != 0;
     plan.ribbon = emitter.ribbon.has_value();

@@ -18,8 +18,7 @@ namespace mote::kernels {
 
 /// The columns that every emitter has. Times are in ticks; `left` runs down to 0 at death.
 namespace column {
-constexpr std::uint32_t position = 0;
-constexpr std::uint32_t velocity = 3;
+constexpr std::uint32_t position = 0;  ///< Three columns, and then three of velocity.
 constexpr std::uint32_t left = 6;
 constexpr std::uint32_t life = 7;
 constexpr std::uint32_t size = 8;
@@ -33,7 +32,7 @@ struct Columns {
     std::uint32_t rotation = 0;  ///< Degrees at birth, then degrees a second.
     std::uint32_t frame = 0;
     std::uint32_t color = 0;    ///< Four columns.
-    std::uint32_t look = 0;     ///< The axis stream's random number, then for a mesh its axis.
+    std::uint32_t axis = 0;     ///< The axis stream's random number, then for a mesh its axis.
     std::uint32_t impacts = 0;  ///< Collisions so far.
     std::uint32_t firings = 0;  ///< One for each sub-emitter along the path.
     std::uint32_t trail = 0;    ///< Ticks since the last sample, then the samples from the newest.
@@ -51,13 +50,14 @@ struct RangeValues {
     std::uint32_t table;
 };
 
-/// A curve has a piece between each two points, and a level one beyond either end.
+/// A curve has a piece between each two points, and a level one beyond an end that falls short.
 using PerPiece = std::array<float, limits::curve_points + 1>;
 
 /// `value + slope * (at - from)`, in the last piece whose `from` has been reached. The pieces cover all that
 /// `at` can be, so nothing needs clamping.
 template <class T>
 struct Pieces {
+    std::uint32_t count;  ///< 0 where it is 1 everywhere. Only that much of it shapes a shader.
     PerPiece from;
     std::array<PerPiece, words_in<T>> value, slope;
 };
@@ -66,12 +66,8 @@ struct Pieces {
 struct CurveValues {
     Pieces<float> size;
     Pieces<Vec4<float>> color;
-};
 
-/// Pieces in each of the curves; none where it is 1 everywhere.
-struct CurveShape {
-    std::uint32_t size = 0;
-    std::uint32_t color = 0;
+    bool any() const { return size.count != 0 || color.count != 0; }
 };
 
 struct DragValues {
@@ -174,7 +170,6 @@ struct EmitterPlan {
     bool report_deaths = false;
     bool report_collisions = false;
 
-    CurveShape over_life, by_speed, along_trail, along_ribbon;
     Form form = Form::billboard;
     bool shows_velocity = false;  ///< Its look depends on it.
     bool animated = false;        ///< It has a spin stream.
@@ -192,7 +187,7 @@ struct EmitterPlan {
     /// Ticks after a birth by which the particle and all its descendants have gone.
     std::int32_t horizon = 0;
 
-    bool has_axes() const { return columns.look != 0; }
+    bool has_axes() const { return columns.axis != 0; }
     std::uint32_t trail_points() const { return trail_segments + 2; }
 };
 

@@ -158,7 +158,7 @@ struct ColliderData {
     Vec3<float> moved;     ///< During the step.
     Basis<float> axes;     ///< A plane's normal and a capsule's axis are `axes.y`.
     Vec3<float> half_size;
-    float reach;  ///< The length of `half_size`.
+    float half_diagonal;
     float radius;
     float restitution;
     float friction;

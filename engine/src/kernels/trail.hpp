@@ -28,7 +28,9 @@ void extend_trail(M& m, Vec3<L> from, Vec3<L> to, Int<L> ticks, Int<L> ago) {
             for (std::size_t sample = m.plan.trail_segments; sample > 0; --sample) {
                 put(m, columns.trail_sample(sample), get<Vec3<float>>(m, columns.trail_sample(sample - 1)));
             }
-            put(m, columns.trail_sample(0), mix(to, from, to_float(since) / to_float(ticks)));
+            // After an edit has shortened the interval, a sample can be overdue from before the move.
+            const Float<L> earlier = to_float(min(since, ticks)) / to_float(max(ticks, Int<L>(1)));
+            put(m, columns.trail_sample(0), mix(to, from, earlier));
         });
     };
     m.loop([&] { return since >= interval; }, take_sample, since);
@@ -43,7 +45,7 @@ void for_each_trail_point(M& m, Visit visit) {
     const std::uint32_t segments = m.plan.trail_segments;
     const float per_segment = 1 / static_cast<float>(segments);
     const Float<L> since =
-        to_float(get<std::int32_t>(m, columns.trail)) / to_float(m(m.plan.values.trail_interval));
+        min(to_float(get<std::int32_t>(m, columns.trail)) / to_float(m(m.plan.values.trail_interval)), 1.0f);
     const auto sample = [&](std::size_t index) { return get<Vec3<float>>(m, columns.trail_sample(index)); };
     visit(0, get<Vec3<float>>(m, column::position), 0.0f);
     for (std::uint32_t index = 0; index < segments; ++index) {

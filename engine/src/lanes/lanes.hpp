@@ -2,7 +2,7 @@
 
 // The lane vocabulary, and its definition for one lane.
 //
-// A kernel is a template over L, a lane type of floats: `float`, `Simd<float, Arch>` or `Traced<float>`.
+// A kernel is a template over L, a lane type of floats: `float`, `Simd<float, Set>` or `Traced<float>`.
 // Each comes with signed and unsigned 32-bit integers and a mask, the usual operators (`&&`, `||` and `!` on
 // masks), and the functions below. Every one of them gives the bits that it gives here.
 
@@ -176,13 +176,15 @@ inline void finish_stores() {
 #endif
 }
 
+constexpr std::size_t cache_line = 64;
+constexpr std::uint32_t words_in_line = cache_line / sizeof(float);
+
 /// Asks for so many words to be brought near, from any address. GCC drops a call to a function that only
 /// prefetches, unless it has inlined it first.
 template <unsigned Words>
 [[gnu::always_inline]] inline void prefetch(std::uintptr_t address) {
-    constexpr unsigned line = 16;
 #pragma GCC unroll 16
-    for (unsigned word = 0; word < Words; word += line)
+    for (unsigned word = 0; word < Words; word += words_in_line)
         __builtin_prefetch(reinterpret_cast<const void*>(address + word * sizeof(float)), 0, 2);
 }
 

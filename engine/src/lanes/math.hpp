@@ -115,7 +115,19 @@ Float<L> cube_root(Float<L> x) {
     return x * inverse * inverse;
 }
 
-/// Two half floats in a word, `low` first, rounded as IEEE 754 says and held to 65504. Neither is negative.
+/// A word that orders as the float does, with the two zeros as one.
+template <class L>
+Uint<L> ordered_word(Float<L> x) {
+    const Uint<L> magnitude = as_uint(x) & 0x7FFFFFFFU;
+    return select(as_int(x) < 0, 0x80000000U - magnitude, 0x80000000U + magnitude);
+}
+
+template <class U>
+auto from_ordered_word(U word) {
+    return as_float(select(word >= 0x80000000U, word ^ 0x80000000U, 0U - word));
+}
+
+/// Two half floats in a word, `low` first, rounded as IEEE 754 says and held to 65504. Neither is below -0.
 template <class L>
 Uint<L> pack_halves(Float<L> low, Float<L> high) {
     const auto half = [](Float<L> x) {
@@ -124,7 +136,7 @@ Uint<L> pack_halves(Float<L> low, Float<L> high) {
         x = min(x, 65504.0f);
         const Uint<L> power = as_uint(max(x, 0x1p-14f)) & 0x7F800000U;
         const Uint<L> digits = as_uint(x + as_float(power + (13U << 23U))) & 0xFFFU;
-        return digits + (power >> 13U) - (113U << 10U);
+        return (digits + (power >> 13U) - (113U << 10U)) | ((as_uint(x) >> 16U) & 0x8000U);
     };
     return half(low) | (half(high) << 16U);
 }

@@ -178,7 +178,7 @@ void Troupe::give_orders(const Environment& environment) {
     Orders& orders = *orders_;
     ++orders.step;
     orders.restyled = std::exchange(step_.grown, false);
-    orders.longest_span = 0;
+    orders.most_ticks = 0;
     orders.row_flags = 0;
     schedule_->begin_step(environment);
     ending_.clear();
@@ -218,7 +218,7 @@ void Troupe::give_orders(const Environment& environment) {
         row.per_tick = span == step_.ticks ? usual_per_tick : per_tick(span);
         row.time = kernels::split(player.time);
         orders.row_flags |= row.flags;
-        orders.longest_span = std::max(orders.longest_span, row.span);
+        orders.most_ticks = std::max(orders.most_ticks, row.span);
 
         if (player.due <= player.time || timetable.by_distance) schedule(index, span);
         if (!player.finished && !is_emitting(player)) ending_.push_back(index);
