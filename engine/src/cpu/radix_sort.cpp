@@ -21,8 +21,7 @@ using Words = std::span<const std::uint32_t* const>;
 /// With so many more, few things share a rank even where they crowd.
 constexpr unsigned spare_bits = 7;
 /// Wider digits write to more places at once than the caches hold.
-template <unsigned Passes>
-constexpr unsigned most_digit_bits = Passes == 2 ? 12 : 10;
+constexpr unsigned most_digit_bits = 12;
 constexpr std::size_t worth_counting = 24;
 
 std::uint32_t rank(Item item) {
@@ -89,9 +88,9 @@ void sort_things(std::span<Item> items, Spare spare, Words words, bool depths, T
         return sort_things(items, spare, words.subspan(1), false, thing);
 
     const auto range_bits = static_cast<unsigned>(std::bit_width(greatest - least));
-    const unsigned wanted = std::min(
-        {static_cast<unsigned>(std::bit_width(count)) + spare_bits, range_bits, 3 * most_digit_bits<3>});
-    const unsigned passes = wanted <= 2 * most_digit_bits<2> ? 2 : 3;
+    const unsigned rough = std::min(static_cast<unsigned>(std::bit_width(count)) + spare_bits, range_bits);
+    const unsigned passes = rough <= 2 * most_digit_bits ? 2 : 3;
+    const unsigned wanted = passes == 2 ? rough : range_bits;  // Three passes can take in every bit.
     const unsigned bits = (wanted + passes - 1) / passes;
     Item* ranked = passes == 2 ? items.data() : spare.items;
     const auto give_ranks = [&](auto rank_of) {
@@ -100,7 +99,7 @@ void sort_things(std::span<Item> items, Spare spare, Words words, bool depths, T
     };
     // Most of the floats between two depths lie close to 0, and most of the depths do not.
     const float lowest = from_ordered_word(least);
-    const float scale = static_cast<float>(1U << wanted) * 0.999f / (from_ordered_word(greatest) - lowest);
+    const float scale = static_cast<float>(1U << rough) * 0.999f / (from_ordered_word(greatest) - lowest);
     if (depths && wanted < range_bits && std::isnormal(scale)) {
         give_ranks([=](std::uint32_t key) {
             return static_cast<std::uint32_t>(
@@ -129,7 +128,8 @@ std::span<const Item> RadixSort::sort(Words words, std::uint32_t count, bool dep
         items_.resize(count);
         spare_.resize(count);
     }
-    counts_.resize(std::max(2U << most_digit_bits<2>, 3U << most_digit_bits<3>));
+    static_assert(2U << most_digit_bits >= 3U << 11U);
+    counts_.resize(2U << most_digit_bits);
     const std::span items = std::span(items_).first(count);
     sort_things(items, {spare_.data(), counts_.data()}, words, depths,
                 [](std::size_t place) { return place; });
