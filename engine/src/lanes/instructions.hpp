@@ -100,9 +100,8 @@ struct Avx2 {
         return {_mm256_permute2x128_si256(low, high, 0x20), _mm256_permute2x128_si256(low, high, 0x31)};
     }
 
-    static __m256i gather(const void* table, __m256i index) {
-        return _mm256_i32gather_epi32(static_cast<const int*>(table), index, 4);
-    }
+    // AVX2's gather is left out. It gains nothing at 8 lanes, and qemu 7.2 gets it wrong with ymm4 as the
+    // index.
 
     static constexpr std::uint32_t shuffled = 8;
     static __m256 shuffle(const float* table, __m256i index) {
