@@ -67,14 +67,15 @@ prove_old-cpu() {
     install_packages qemu-user
     set_up
     compile mote
-    local cpu_and_isa effect
+    local cpu_and_isa effect native
     for cpu_and_isa in qemu64:sse2 Nehalem:sse2 max,-xsave:sse2 max:avx2; do
         local emulated=(qemu-x86_64 -cpu "${cpu_and_isa%:*}" "$build/bin/mote")
         "${emulated[@]}" info | grep "default: ${cpu_and_isa#*:}"
         cmp <("${emulated[@]}" random --count 1000) <("$build/bin/mote" random --count 1000)
         for effect in "$root"/demos/effects/*.toml; do
             local dump=(dump "$effect" --time 2 --dt 0.5 --hash)
-            "${emulated[@]}" "${dump[@]}" | grep -qx "$("$build/bin/mote" "${dump[@]}")"
+            native=$("$build/bin/mote" "${dump[@]}")
+            diff -u --label "$effect, emulated" <("${emulated[@]}" "${dump[@]}") - <<<"$native"
         done
     done
 }
@@ -107,6 +108,7 @@ prove_asan() {
 
 prove_tsan() {
     install_packages "${clang_packages[@]}"
+    # The preset leaves out the sanitizer's operator new, since the memory tests have their own.
     build_preset tsan all
     test_preset tsan "${sanitized[@]}"
 }
