@@ -13,6 +13,7 @@
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include "viewer/theme.hpp"
 
@@ -130,9 +131,9 @@ void Window::listen() {
 }
 
 void Window::pass_on_typing() {
-    // Before 1.87, ImGui sees only the keys that are down at the start of a frame. So that slow frames lose
-    // none, each key that does more than type a letter gets a frame of its own, and two to take effect.
-    constexpr bool one_key_a_frame = IMGUI_VERSION_NUM < 18700;
+    // Before 1.87, ImGui sees only the keys that are down at the start of a frame; since then, it spreads
+    // them over frames. So that slow frames lose none and keep their order, each key that does more than type
+    // a letter waits for those before it, and gets a frame of its own and two to take effect.
     if (frames_to_wait_ > 0) {
         --frames_to_wait_;
         return;
@@ -142,7 +143,7 @@ void Window::pass_on_typing() {
         const bool control = (event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0;
         // Ctrl waits too, since ImGui drops the letters of a frame that ends with it down.
         const bool special = event.action == GLFW_PRESS && (control || event.key >= GLFW_KEY_ESCAPE);
-        if (one_key_a_frame && special && !first) return;
+        if (special && (!first || imgui_is_behind_)) return;
         typed_.pop_front();
         if (event.letter != 0) {
             ImGui_ImplGlfw_CharCallback(window_, event.letter);
@@ -154,7 +155,7 @@ void Window::pass_on_typing() {
         if (key != 0 && (event.action == GLFW_PRESS || (event.action == GLFW_REPEAT && repeats))) {
             input_.keystrokes.push_back({key, control, (event.modifiers & GLFW_MOD_SHIFT) != 0});
         }
-        if (one_key_a_frame && special && event.key < GLFW_KEY_LEFT_SHIFT) {
+        if (special && event.key < GLFW_KEY_LEFT_SHIFT) {
             frames_to_wait_ = 2;
             return;
         }
@@ -181,7 +182,7 @@ void Window::follow_scale() {
 }
 
 Input Window::begin_frame(bool idle) {
-    if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) || (idle && typed_.empty())) {
+    if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) || (idle && typed_.empty() && !imgui_is_behind_)) {
         glfwWaitEventsTimeout(0.1);
     } else {
         glfwPollEvents();
@@ -191,6 +192,9 @@ Input Window::begin_frame(bool idle) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
+#if IMGUI_VERSION_NUM >= 18700
+    imgui_is_behind_ = !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+#endif
 
     const double now = glfwGetTime();
     input_.dt = last_frame_ == 0 ? 0 : now - last_frame_;

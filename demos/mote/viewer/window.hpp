@@ -74,6 +74,7 @@ private:
     glm::vec2 scale_{0};  ///< Of the controls, and pixels to a unit of the window.
     std::string title_;
     std::deque<Typed> typed_;
+    bool imgui_is_behind_ = false;  ///< It has events left over from the last frame.
     int frames_to_wait_ = 0;
     Input input_;
     double last_frame_ = 0;
