@@ -108,7 +108,6 @@ prove_asan() {
 
 prove_tsan() {
     install_packages "${clang_packages[@]}"
-    # The preset leaves out the sanitizer's operator new, since the memory tests have their own.
     build_preset tsan all
     test_preset tsan "${sanitized[@]}"
 }

@@ -13,6 +13,8 @@ mote_add_tests(simulation
           emission_test.cpp instance_data_test.cpp motion_test.cpp property_test.cpp
   LIBRARIES mote_simulation_fixture mote_generated_effects)
 
-# Apart, because it replaces operator new.
-mote_add_tests(memory SOURCES memory_test.cpp ../support/allocation_counter.cpp
-               LIBRARIES mote_simulation_fixture mote_generated_effects)
+# Apart, because it replaces operator new. ThreadSanitizer allows no other than its own.
+if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+  mote_add_tests(memory SOURCES memory_test.cpp ../support/allocation_counter.cpp
+                 LIBRARIES mote_simulation_fixture mote_generated_effects)
+endif()
