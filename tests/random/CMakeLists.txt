@@ -1,3 +1,2 @@
 mote_add_tests(random SOURCES choice_test.cpp distribution_test.cpp generator_test.cpp seed_test.cpp
                               uniform_test.cpp LIBRARIES mote::random headers::random123)
-target_compile_options(random_tests PRIVATE -Wno-psabi) # They pass generators, which are aligned, by value.

@@ -204,7 +204,7 @@ private:
     std::uint64_t wide_up_to(std::uint64_t most);
     std::uint64_t wide_word();
 
-    alignas(64) std::uint32_t buffer_[buffer_words]{};  ///< Word p is at p % buffer_words.
+    alignas(16) std::uint32_t buffer_[buffer_words]{};  ///< Word p is at p % buffer_words.
     std::uint64_t position_ = 0;
     std::uint64_t buffered_until_ = 0;  ///< The position at which the buffer runs out.
     const Fills* fills_;
