@@ -17,6 +17,9 @@ function(mote_add_lane_sources target)
                 --param=dse-max-object-size=4096)
   set(flags_Clang "SHELL:-mllvm -inline-threshold=100000")
   set(flags_AppleClang ${flags_Clang})
+  # With 16 registers, constants do not stay in them. GCC would build an integer one anew from a general
+  # register each time, where one load does. This is its own setting for older AMD processors.
+  set(flags_GNU_avx2 -mtune-ctrl=^inter_unit_moves_to_vec)
   foreach(isa IN LISTS MOTE_ISAS)
     set(objects ${target}_${isa})
     add_library(${objects} OBJECT ${ARGN})
@@ -24,7 +27,8 @@ function(mote_add_lane_sources target)
     target_include_directories(${objects} PRIVATE ${PROJECT_SOURCE_DIR}/engine/include)
     target_link_libraries(${objects} PRIVATE headers::xsimd glm::glm)
     target_compile_definitions(${objects} PRIVATE MOTE_ISA=${isa})
-    target_compile_options(${objects} PRIVATE ${flags_${isa}} ${flags_${CMAKE_CXX_COMPILER_ID}} -Wno-psabi)
+    target_compile_options(${objects} PRIVATE ${flags_${isa}} ${flags_${CMAKE_CXX_COMPILER_ID}}
+                                              ${flags_${CMAKE_CXX_COMPILER_ID}_${isa}} -Wno-psabi)
     if(flags_${isa})
       # Without inlining, these objects would hold their own copies of shared inline functions, and the
       # linker might hand one to a CPU that cannot run it.

@@ -80,6 +80,9 @@ struct Avx2 {
     struct Pair {
         __m256i low, high;
     };
+    struct Quad {
+        Pair low, high;
+    };
 
     static __m256 min(__m256 a, __m256 b) { return _mm256_min_ps(b, a); }
     static __m256 max(__m256 a, __m256 b) { return _mm256_max_ps(b, a); }
@@ -90,14 +93,28 @@ struct Avx2 {
     static Pair multiply_wide(__m256i a, __m256i b) {
         const __m256i even = _mm256_mul_epu32(a, b);
         const __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(a, 32), _mm256_srli_epi64(b, 32));
-        return {_mm256_blend_epi32(even, _mm256_slli_epi64(odd, 32), 0xAA),
-                _mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xAA)};
+        return {_mm256_mullo_epi32(a, b), _mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xAA)};
     }
 
     static Pair zip(__m256i a, __m256i b) {
         const __m256i low = _mm256_unpacklo_epi32(a, b);
         const __m256i high = _mm256_unpackhi_epi32(a, b);
         return {_mm256_permute2x128_si256(low, high, 0x20), _mm256_permute2x128_si256(low, high, 0x31)};
+    }
+
+    /// Crossing from one half of a register to the other is slow, and zips would do it twice.
+    static Quad interleave(__m256i a, __m256i b, __m256i c, __m256i d) {
+        const Pair ab{_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)};
+        const Pair cd{_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d)};
+        const auto join = [](__m256i x, __m256i y) {
+            const __m256i first = _mm256_unpacklo_epi64(x, y);
+            const __m256i second = _mm256_unpackhi_epi64(x, y);
+            return Pair{_mm256_inserti128_si256(first, _mm256_castsi256_si128(second), 1),
+                        _mm256_permute2x128_si256(first, second, 0x31)};
+        };
+        const Pair early = join(ab.low, cd.low);
+        const Pair late = join(ab.high, cd.high);
+        return {{early.low, late.low}, {early.high, late.high}};
     }
 
     // AVX2's gather is left out. It gains nothing at 8 lanes, and qemu 7.2 gets it wrong with ymm4 as the

@@ -71,9 +71,17 @@ struct Simd {
 
     friend Mask operator==(Simd a, Simd b) { return a.batch == b.batch; }
     friend Mask operator!=(Simd a, Simd b) { return !(a == b); }
-    friend Mask operator<(Simd a, Simd b) { return a.batch < b.batch; }
     friend Mask operator>(Simd a, Simd b) { return b < a; }
     friend Mask operator>=(Simd a, Simd b) { return b <= a; }
+
+    friend Mask operator<(Simd a, Simd b) {
+        // AVX2 compares only signed words, and xsimd 8.1 makes up for that half a register at a time.
+        if constexpr (std::unsigned_integral<T> && std::same_as<typename Set::Arch, xsimd::avx2>) {
+            return as_int(a ^ 0x80000000U) < as_int(b ^ 0x80000000U);
+        } else {
+            return a.batch < b.batch;
+        }
+    }
 
     friend Mask operator<=(Simd a, Simd b) {
         if constexpr (std::same_as<T, float>) return a.batch <= b.batch;
@@ -114,10 +122,17 @@ struct Simd {
     }
 
     friend Wide<Simd> zip(Simd a, Simd b) {
-        using Words = With<std::uint32_t>;
         const auto pairs = Set::zip(as_uint(a).batch, as_uint(b).batch);
-        return {Words(typename Words::Batch(pairs.low)).template as<T>(),
-                Words(typename Words::Batch(pairs.high)).template as<T>()};
+        return {from_register(pairs.low), from_register(pairs.high)};
+    }
+
+    friend std::array<Simd, 4> interleave(Simd a, Simd b, Simd c, Simd d)
+        requires requires { typename Set::Quad; }
+    {
+        const auto [low, high] =
+            Set::interleave(as_uint(a).batch, as_uint(b).batch, as_uint(c).batch, as_uint(d).batch);
+        return {from_register(low.low), from_register(low.high), from_register(high.low),
+                from_register(high.high)};
     }
 
     friend Simd gather(const void* table, Simd index) {
@@ -146,9 +161,10 @@ struct Simd {
 
     template <class Other>
     With<Other> as() const {
-        using Target = typename With<Other>::Batch;
-        return Target(std::bit_cast<typename Target::register_type>(batch.data));
+        return With<Other>::from_register(batch.data);
     }
+
+    static Simd from_register(auto bits) { return Batch(std::bit_cast<typename Batch::register_type>(bits)); }
 };
 
 }  // namespace mote::lanes
