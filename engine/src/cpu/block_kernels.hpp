@@ -45,6 +45,8 @@ struct Scope {
     kernels::Conditions conditions;
     const kernels::ForceData* host_forces;
     const kernels::ColliderData* host_colliders;
+
+    bool has_host_fields() const { return conditions.host_forces + conditions.host_colliders != 0; }
 };
 
 /// The events of one job. `words[w * width + lane]` is word w of a lane's record.

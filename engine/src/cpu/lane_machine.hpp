@@ -173,9 +173,7 @@ public:
     bool has_styles() const { return scope_.styled; }
     bool has_rotations() const { return scope_.rotated; }
     bool has_movement() const { return scope_.moving; }
-    bool has_host_fields() const {
-        return scope_.conditions.host_forces + scope_.conditions.host_colliders != 0;
-    }
+    bool has_host_fields() const { return scope_.has_host_fields(); }
 
     Uint<L> word(std::size_t column) const { return load<Uint<L>>(words_ + column * block_size); }
 

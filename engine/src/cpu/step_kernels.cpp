@@ -107,19 +107,30 @@ MOTE_KERNEL [[gnu::noinline]] void fly_block(const Scope& scope, Block block, bo
     });
 }
 
-MOTE_KERNEL std::uint32_t advance_block(const Scope& scope, Block block, bool newborn, EventSink& sink) {
+/// The loop is a few instructions. Code for events, even unused, would push its counters out of the
+/// registers.
+template <bool DeathEvents>
+MOTE_KERNEL [[gnu::noinline]] void age_block(const Scope& scope, Block block, bool newborn, EventSink& sink,
+                                             Dead& dead) {
     InstanceCache<L> cache;
     Machine m(scope, cache, &sink);
+    m.for_each_vector(block, [&](std::uint32_t first) {
+        prefetch_columns<column::left, 1>(block, first);
+        dead.mark(first, lane_bits(grow_older(m, enter_step(m, newborn), DeathEvents)));
+    });
+}
+
+MOTE_KERNEL std::uint32_t advance_block(const Scope& scope, Block block, bool newborn, EventSink& sink) {
+    const EmitterPlan& plan = *scope.plan;
     Dead dead;
-    if (m.plan.substeps || m.has_host_fields()) {
+    if (plan.substeps || scope.has_host_fields()) {
         fly_block(scope, block, newborn, sink, dead);
+    } else if (plan.death_events) {
+        age_block<true>(scope, block, newborn, sink, dead);
     } else {
-        m.for_each_vector(block, [&](std::uint32_t first) {
-            prefetch_columns<column::left, 1>(block, first);
-            dead.mark(first, lane_bits(grow_older(m, enter_step(m, newborn))));
-        });
+        age_block<false>(scope, block, newborn, sink, dead);
     }
-    return dead.remove_from(block, m.plan.columns.count);
+    return dead.remove_from(block, plan.columns.count);
 }
 
 MOTE_KERNEL void pour(Block& from, Block& to, std::uint32_t count, std::uint32_t columns) {

@@ -49,8 +49,9 @@ std::string_view trace(Kernel kernel, TraceMachine& m) {
     case Kernel::advance:
     case Kernel::advance_among_host_fields: {
         const Entrance<L> entrance = enter_step(m, given<std::uint32_t>(m) != 0U);
-        const Mask<L> gone =
-            m.plan.substeps || m.has_host_fields() ? advance(m, entrance) : grow_older(m, entrance);
+        const Mask<L> gone = m.plan.substeps || m.has_host_fields()
+                                 ? advance(m, entrance)
+                                 : grow_older(m, entrance, m.plan.death_events);
         m.when(gone, [&] { m.perform("retire", m.word(column::row)); });
         return files::advance_comp;
     }

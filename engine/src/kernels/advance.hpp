@@ -25,13 +25,13 @@ Entrance<L> enter_step(M& m, Condition newborn) {
     return entrance;
 }
 
-/// For closed-form paths, on which only the clock needs to move.
+/// For closed-form paths, on which only the clock needs to move. `death_events` is the plan's.
 template <class M, class L>
-Mask<L> grow_older(M& m, Entrance<L> entrance) {
+Mask<L> grow_older(M& m, Entrance<L> entrance, bool death_events) {
     const Int<L> left = entrance.left - entrance.span;
     put(m, column::left, left);
     const Mask<L> cleared = entrance.span == Row::cleared;
-    if (m.plan.death_events) {
+    if (death_events) {
         m.when(left < 1 && !cleared,
                [&] { raise(m, Trigger::death, true, Moment<L>{-left, motion_of(m, true, -left)}); });
     }
