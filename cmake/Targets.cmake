@@ -10,6 +10,8 @@ function(mote_configure target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
   # Designated initialisers leave out fields on purpose: every setting has a default.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+  # A switch that misses an enumerator is an error in every build.
+  target_compile_options(${target} PRIVATE -Werror=switch)
   # The same bits everywhere: no fused multiply-add, and no fast-math inherited from a parent project.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
 endfunction()

@@ -6,7 +6,7 @@ mote_add_library(core)
 # A fetched GLM cannot be exported, so moteConfig.cmake adds it to the installed target.
 target_link_libraries(mote_core PUBLIC mote_random $<BUILD_INTERFACE:glm::glm>)
 add_subdirectory(src/effect)
-add_subdirectory(src/kernels)
+add_subdirectory(src/plan)
 add_subdirectory(src/backend)
 add_subdirectory(src/cpu)
 add_subdirectory(src/world)

@@ -1,12 +1,8 @@
 // One instance of a mesh for each particle.
 
-layout(location = 0) in vec4 a_position;  // And size.
-layout(location = 1) in vec4 a_color;
-layout(location = 2) in vec2 a_spin;      // Rotation and frame.
-layout(location = 3) in vec4 a_axis;
-layout(location = 4) in vec3 a_vertex;
-layout(location = 5) in vec3 a_normal;
-layout(location = 6) in vec2 a_uv;
+layout(location = MESH_VERTEX) in vec3 a_vertex;
+layout(location = MESH_NORMAL) in vec3 a_normal;
+layout(location = MESH_UV) in vec2 a_uv;
 
 uniform float u_mesh_width;  // At size 1.
 

@@ -1,10 +1,5 @@
 // One instance for each particle: a strip of four vertices.
 
-layout(location = 0) in vec4 a_position;  // And size.
-layout(location = 1) in vec4 a_color;
-layout(location = 2) in vec2 a_spin;      // Rotation and frame.
-layout(location = 3) in vec4 a_axis;
-
 void main() {
     vec3 centre = a_position.xyz;
     vec2 spin = u_has_spin ? a_spin : vec2(0.0);

@@ -1,16 +1,6 @@
 // One instance for each segment of a trail or ribbon. It sees its own two points (1 and 2) and their
-// neighbours (0 and 3), which hold garbage when they belong to no strand.
-
-layout(location = 0) in vec4 a_position0;  // And width.
-layout(location = 1) in vec4 a_position1;
-layout(location = 2) in vec4 a_position2;
-layout(location = 3) in vec4 a_position3;
-layout(location = 4) in vec2 a_strand0;    // The way along, and the strand's number.
-layout(location = 5) in vec2 a_strand1;
-layout(location = 6) in vec2 a_strand2;
-layout(location = 7) in vec2 a_strand3;
-layout(location = 8) in vec4 a_color1;
-layout(location = 9) in vec4 a_color2;
+// neighbours (0 and 3), which hold garbage when they belong to no strand. A point's a_spin is the way along,
+// and the strand's number.
 
 const float negligible = 0.01;  // As a share of the next segment's length.
 
@@ -29,9 +19,9 @@ vec3 mitre(vec3 before, vec3 joint, vec3 after, vec3 facing) {
 }
 
 void main() {
-    float strand = a_strand1.y;
-    vec3 first = a_strand0.y == strand ? a_position0.xyz : a_position1.xyz;
-    vec3 last = a_strand3.y == strand ? a_position3.xyz : a_position2.xyz;
+    float strand = a_spin1.y;
+    vec3 first = a_spin0.y == strand ? a_position0.xyz : a_position1.xyz;
+    vec3 last = a_spin3.y == strand ? a_position3.xyz : a_position2.xyz;
     bool start = gl_VertexID < 2;
     vec4 joint = start ? a_position1 : a_position2;
     vec3 before = start ? first : a_position1.xyz;
@@ -45,7 +35,7 @@ void main() {
     place(joint.xyz + up * offset, start ? a_color1 : a_color2);
 
     // Dividing by the width in the fragment shader keeps the middle of a tapering strip straight.
-    float along = start ? a_strand1.x : a_strand2.x;
+    float along = start ? a_spin1.x : a_spin2.x;
     v_point = vec3(along * 2.0 - 1.0, 2.0 * offset, drawn);
     v_fade = max(joint.w, 0.0) / drawn;
     v_light = u_light * mat3(cross(up, facing) * u_handedness, up, facing);
@@ -55,5 +45,5 @@ void main() {
     vec2 beside = vec2(distance(first, a_position1.xyz), distance(a_position2.xyz, last));
     bool stub = min(beside.x, beside.y) == 0.0 &&
                 distance(a_position1.xyz, a_position2.xyz) <= negligible * (beside.x + beside.y);
-    if (stub || strand != a_strand2.y || strand < 0.0) hide();
+    if (stub || strand != a_spin2.y || strand < 0.0) hide();
 }

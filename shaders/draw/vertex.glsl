@@ -1,5 +1,5 @@
-// What the vertex shaders share. engine/src/render/programs.cpp puts the version and the look's #defines
-// in front of it.
+// What the vertex shaders share. engine/src/render/programs.cpp puts the version, the variant's #defines and
+// the attributes of kernels/streams.hpp in front of it.
 
 uniform mat4 u_clip_from_world;
 uniform vec4 u_eye;         // A position, or with w = 0 the direction to an orthographic camera.

@@ -18,7 +18,7 @@ const uint per_thread = 8u;
 uint index_of(uint rank) { return ordered ? order[rank] : rank; }
 uint field(uint rank, uint offset) { return queues[spawn_at(index_of(rank), host_spawns) + offset]; }
 
-void meet() {
+void synchronize() {
     groupMemoryBarrier();
     barrier();
 }
@@ -26,7 +26,7 @@ void meet() {
 // Fills `starts` with the running total of `counts`, and returns the whole.
 uint number_births(uint spawns, uint limit) {
     uint so_far = 0u;
-    meet();
+    synchronize();
     for (uint tile = 0u; tile < spawns; tile += GROUP * per_thread) {
         uint first = tile + gl_LocalInvocationID.x * per_thread;
         uint last = min(first + per_thread, spawns);
@@ -40,7 +40,7 @@ uint number_births(uint spawns, uint limit) {
         }
         so_far = min(so_far + in_tile, limit);
     }
-    meet();
+    synchronize();
     return so_far;
 }
 

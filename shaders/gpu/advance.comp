@@ -1,9 +1,9 @@
 // A thread for each particle: those that lived before this step, or its newborn.
 
-layout(std430, binding = 6) restrict writeonly buffer Graves { uint graves[]; };
+layout(std430, binding = 6) restrict writeonly buffer DeadSlots { uint dead_slots[]; };
 
 void retire(uint row) {
-    graves[atomicAdd(header(DEAD), 1u)] = slot;
+    dead_slots[atomicAdd(header(DEAD), 1u)] = slot;
     atomicAdd(live_in(row), none);
 }
 

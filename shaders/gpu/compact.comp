@@ -1,10 +1,10 @@
 // Closes the gaps that the dead leave. With n dead, the last n slots are the tail: each survivor there moves
-// to a grave before it. No other particle is touched.
+// to a dead slot before it. No other particle is touched.
 
 layout(std430, binding = 0) buffer From { uint from[]; };
 layout(std430, binding = 3) buffer To { uint to[]; };
 layout(std430, binding = 4) restrict buffer Holes { uint holes[]; };
-layout(std430, binding = 6) restrict readonly buffer Graves { uint graves[]; };
+layout(std430, binding = 6) restrict readonly buffer DeadSlots { uint dead_slots[]; };
 layout(std430, binding = 7) restrict buffer Targets { uint targets[]; };  // One for each slot of the tail.
 
 #define phase arguments[1]
@@ -14,8 +14,8 @@ layout(std430, binding = 7) restrict buffer Targets { uint targets[]; };  // One
 #define from_start arguments[5]
 #define to_start arguments[6]
 
-void sort_out(uint grave, uint tail) {
-    if (grave >= tail) targets[grave - tail] = stamp; else holes[atomicAdd(header(HOLES), 1u)] = grave;
+void classify(uint dead_slot, uint tail) {
+    if (dead_slot >= tail) targets[dead_slot - tail] = stamp; else holes[atomicAdd(header(HOLES), 1u)] = dead_slot;
 }
 
 void move(uint source, uint target) {
@@ -30,7 +30,7 @@ void main() {
     uint tail = header(COUNT) + header(BIRTHS) - dead;
     for_each(index, dead) {
         if (phase == 0u) {
-            sort_out(graves[index], tail);
+            classify(dead_slots[index], tail);
         } else if (targets[index] == stamp) {
             continue;
         } else if (phase == 1u) {

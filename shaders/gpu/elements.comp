@@ -1,23 +1,26 @@
 // Writes the instance data of the particles whose rank falls in the bound part of the streams.
 
 layout(std430, binding = 3) restrict readonly buffer Ranks { uint ranks[]; };
-layout(std430, binding = 4) writeonly buffer Positions { vec4 positions[]; };
-layout(std430, binding = 5) writeonly buffer Colors { uvec2 colors[]; };
-layout(std430, binding = 6) writeonly buffer Spins { vec2 spins[]; };
-layout(std430, binding = 7) writeonly buffer Axes { vec4 axes[]; };
+// One range of the output, however many streams there are, seen as elements of either size.
+layout(std430, binding = 4) writeonly buffer Narrow { uvec2 narrow[]; };
+layout(std430, binding = 5) writeonly buffer Wide { uvec4 wide[]; };
 
 #define ranked (given(0u) != 0u)
 #define first_rank given(1u)
 #define bound_ranks given(2u)
 #define per_particle given(3u)
-#define margin given(4u)  // Elements of `spins` before the first; not 0 for a strip.
+#define strip (given(4u) != 0u)
+#define start_of(stream) given(5u + (stream))  // In its own elements; `none` if it is outside the range.
 
 uint element;
 
-void put_position(uint index, float x, float y, float z, float size) { positions[element + index] = vec4(x, y, z, size); }
-void put_color(uint index, uint rg, uint ba) { colors[element + index] = uvec2(rg, ba); }
-void put_spin(uint index, float first, float second) { spins[margin + element + index] = vec2(first, second); }
-void put_axis(uint index, float x, float y, float z, float w) { axes[element + index] = vec4(x, y, z, w); }
+void put_2_words(uint stream, uint index, uint a, uint b) {
+    if (start_of(stream) != none) narrow[start_of(stream) + element + index] = uvec2(a, b);
+}
+
+void put_4_words(uint stream, uint index, uint a, uint b, uint c, uint d) {
+    if (start_of(stream) != none) wide[start_of(stream) + element + index] = uvec4(a, b, c, d);
+}
 
 void main() {
     uint count = header(SORTED);
@@ -27,7 +30,7 @@ void main() {
     element = (rank - first_rank) * per_particle;
     kernel();
 
-    const vec2 no_strand = vec2(0.0, -1.0);
-    if (margin != 0u && rank == 0u) spins[margin - 1u] = no_strand;
-    if (margin != 0u && rank == count - 1u) spins[margin + element + per_particle] = no_strand;
+    // The points before the first (an index of -1) and after the last belong to no strand.
+    if (strip && rank == 0u) put_2_words(SPIN_STREAM, none, 0u, floatBitsToUint(-1.0));
+    if (strip && rank == count - 1u) put_2_words(SPIN_STREAM, per_particle, 0u, floatBitsToUint(-1.0));
 }

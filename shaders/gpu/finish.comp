@@ -1,4 +1,4 @@
-// Closes an emitter's accounts for the step, and plans the dispatches over its survivors.
+// Resets an emitter's counters after the step, and plans the dispatches over its survivors.
 
 layout(std430, binding = 0) restrict buffer World { uint world_live; };
 

@@ -1,4 +1,4 @@
-// What a traced kernel calls. A frame follows this and supplies main(); the kernel comes last.
+// What a traced kernel calls. A .comp file follows this and supplies main(); the kernel comes last.
 
 layout(std430, binding = 0) restrict buffer Pool { uint pool[]; };
 
@@ -23,7 +23,7 @@ void set_column(uint index, uint word) { pool[place + index * GROUP] = word; }
 
 uint plan_value(uint index) { return inputs[entry(ENTRY_VALUES) + index]; }
 uint plan_table(uint index) { return inputs[entry(ENTRY_TABLES) + index]; }
-uint style_word(uint index) { return inputs[entry(ENTRY_STYLES) + index]; }
+uint params_word(uint index) { return inputs[entry(ENTRY_PARAMS) + index]; }
 uint condition(uint index) { return inputs[index]; }
 uint row_word(uint index) { return inputs[inputs[DIRECTORY_ROWS] + index]; }
 uint force_word(uint index) { return inputs[inputs[DIRECTORY_FORCES] + index]; }

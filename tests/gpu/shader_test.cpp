@@ -4,6 +4,7 @@
 
 #include "gpu/shaders.hpp"
 #include "lanes/traced.hpp"
+#include "plan/make_plan.hpp"
 #include "simulation/fixture.hpp"
 #include "support/generated_effects.hpp"
 #include "support/glsl_files.hpp"
@@ -27,7 +28,7 @@ TEST(GeneratedShaders, AreValidGlslForTheGalleryAndForGeneratedEffects) {
         sources.insert(source_of(static_cast<gpu::Utility>(utility)));
     }
     for (const Effect& effect : effects) {
-        for (const kernels::EmitterPlan& plan : kernels::make_plan(effect.spec()).emitters) {
+        for (const kernels::EmitterPlan& plan : plan::make_plan(effect.spec()).emitters) {
             for (int index = 0; index < static_cast<int>(Kernel::count); ++index) {
                 const auto kernel = static_cast<Kernel>(index);
                 if (gpu::uses(plan, kernel)) sources.insert(source_of(kernel, plan));
@@ -42,7 +43,7 @@ TEST(GeneratedShaders, AreValidGlslForTheGalleryAndForGeneratedEffects) {
 TEST(GeneratedShaders, HoldNoTextOfTheEffect) {
     const auto birth = [](const std::string& name) {
         const Effect named = effect("name = '" + name + "'\nrate = 1");
-        return source_of(Kernel::birth, kernels::make_plan(named.spec()).emitters[0]);
+        return source_of(Kernel::birth, plan::make_plan(named.spec()).emitters[0]);
     };
     EXPECT_EQ(birth("*/ } void main() {"), birth("spray"));
 }
@@ -66,6 +67,23 @@ TEST(Tracer, FoldsConstantsSharesRepeatsAndDropsWhatIsUnused) {
     precise float v11 = v5;
     keep(v11);
 )");
+}
+
+TEST(Tracer, FindsAChangedVariableThatIsNotListed) {
+    using Word = lanes::Tracer::Word;
+    const auto complains = [](auto kernel) {
+        lanes::Tracer tracer;
+        Word x = tracer.call(lanes::Graph::Op::look_up, "given");
+        Word y = 0U;
+        kernel(tracer, x, y);
+        return to_glsl(tracer.graph()).find("does_not_list") != std::string::npos;
+    };
+    EXPECT_FALSE(complains([](auto& t, Word& x, Word& y) { t.when(x < 1U, [&] { y = 1U; }, y); }));
+    EXPECT_TRUE(complains([](auto& t, Word& x, Word& y) { t.when(x < 1U, [&] { y = 1U; }); }));
+    EXPECT_TRUE(complains(
+        [](auto& t, Word& x, Word& y) { t.loop([&] { return x < 9U; }, [&] { x = y = x + 1U; }, x); }));
+    EXPECT_TRUE(complains(
+        [](auto& t, Word& x, Word& y) { t.when(x < 2U, [&] { t.when(x < 1U, [&] { y = x; }, y); }); }));
 }
 
 }  // namespace

@@ -14,10 +14,10 @@ TEST(Shaders, EveryLookIsValidGlsl) {
     for (int form = 0; form <= static_cast<int>(Form::none); ++form) {
         for (int sprite = 0; sprite <= static_cast<int>(Sprite::square) + 1; ++sprite) {
             for (int flags = 0; flags < 4; ++flags) {
-                Look look{.lit = (flags & 1) != 0, .soft = (flags & 2) != 0};
-                if (form != static_cast<int>(Form::none)) look.form = static_cast<Form>(form);
-                if (sprite <= static_cast<int>(Sprite::square)) look.sprite = static_cast<Sprite>(sprite);
-                const ShaderSources sources = shader_sources(look);
+                ShaderVariant variant{.lit = (flags & 1) != 0, .soft = (flags & 2) != 0};
+                if (form != static_cast<int>(Form::none)) variant.form = static_cast<Form>(form);
+                if (sprite <= static_cast<int>(Sprite::square)) variant.sprite = static_cast<Sprite>(sprite);
+                const ShaderSources sources = shader_sources(variant);
                 files.add("vert", sources.vertex);
                 files.add("frag", sources.fragment);
             }

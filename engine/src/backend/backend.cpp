@@ -10,7 +10,7 @@ void sort_for_admission(std::vector<Spawn>& spawns) {
                       [](const Spawn& spawn) { return std::tuple(spawn.row, -spawn.ago, join(spawn.id)); });
 }
 
-Batch Draw::lay_out(std::uint32_t particles, std::size_t& cursor) const {
+Batch BatchSource::lay_out(std::uint32_t particles, std::size_t& cursor) const {
     const bool strip = kind != Batch::Kind::particles;
     Batch batch{
         .effect = *effect, .emitter = emitter, .kind = kind, .count = particles * elements_per_particle()};
@@ -21,10 +21,9 @@ Batch Draw::lay_out(std::uint32_t particles, std::size_t& cursor) const {
         cursor = start + (size + alignment - 1) / alignment * alignment;
         return start;
     };
-    batch.positions = take(sizeof(stream::Position));
-    batch.colors = take(sizeof(stream::Color));
-    if (strip || plan->animated) batch.spins = take(sizeof(stream::Spin));
-    if (!strip && plan->has_axes()) batch.axes = take(sizeof(stream::Axis));
+    for (const kernels::StreamFormat& format : kernels::streams) {
+        if (format.is_in(*plan, kind)) format.set_start(batch, take(format.bytes()));
+    }
     return batch;
 }
 

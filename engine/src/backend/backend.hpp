@@ -19,22 +19,23 @@ namespace mote {
 using Spawn = kernels::Spawn<float>;
 using Report = kernels::Report<float>;
 using Extent = kernels::Extent<float>;
-using Snapshot = kernels::Snapshot<float>;
+using ParticleRecord = kernels::ParticleRecord<float>;
 
 /// What a world asks of one effect's particles. The world owns it, and changes it only just before a step, a
 /// replan, a rebase or a translation.
-struct Orders {
+struct StepInput {
     kernels::EffectPlan plan;
     std::uint64_t step = 0;  ///< Counts from 1.
-    std::vector<kernels::Row> rows;
-    std::uint32_t rows_in_use = 0;                    ///< No particle refers to a later one.
-    std::vector<std::vector<kernels::Style>> styles;  ///< By emitter, then by row.
-    std::vector<std::vector<Spawn>> spawns;           ///< By emitter. A back end may use them up.
+    std::vector<kernels::InstanceRecord> rows;
+    std::uint32_t rows_in_use = 0;                            ///< No particle refers to a later one.
+    std::vector<std::vector<kernels::EmitterParams>> params;  ///< By emitter, then by row.
+    std::vector<std::vector<Spawn>> spawns;                   ///< By emitter. A back end may use them up.
 
     std::int32_t most_ticks = 0;  ///< Of any row's span.
     std::uint32_t row_flags = 0;  ///< Those that any playing row has.
-    bool restyled = false;        ///< A style has changed, or the tables have grown, in this step.
-    bool styled = false;          ///< Some size or tint is not 1.
+    bool params_changed =
+        false;                  ///< Some EmitterParams have changed, or the tables have grown, in this step.
+    bool size_or_tint = false;  ///< Some size or tint is not 1.
 };
 
 /// Puts spawns in the order in which they are admitted when not all fit: by instance, and then the oldest
@@ -53,7 +54,7 @@ struct Environment {
 };
 
 /// What a back end knows of one effect's particles.
-struct Census {
+struct StepOutput {
     struct Drop {
         std::uint64_t step;
         std::uint32_t row;
@@ -72,7 +73,7 @@ struct Census {
     }
 };
 
-struct Footprint {
+struct MemoryUsage {
     std::uint64_t live = 0;
     std::uint64_t slots = 0;
     std::uint64_t bytes = 0;
@@ -92,11 +93,11 @@ public:
     /// The rows have already moved.
     virtual Result<> translate(kernels::Vec3<float> by) = 0;
 
-    /// Takes in what has arrived for the census, as a step would. It never waits.
+    /// Takes in what has arrived from the back end, as a step would. It never waits.
     virtual void poll() = 0;
     /// It may be some steps old.
-    virtual Census& census() = 0;
-    virtual Footprint footprint() const = 0;
+    virtual StepOutput& output() = 0;
+    virtual MemoryUsage usage() const = 0;
     /// Never waits. Empty when the row has no particles, or none were measured since step `since`.
     virtual std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) = 0;
 
@@ -104,11 +105,12 @@ public:
     virtual Result<> synchronize() = 0;
     virtual std::uint32_t population(std::uint32_t emitter) = 0;
     /// Replaces `particles` with those of one row, the lingering dead among them.
-    virtual Result<> snapshot(std::uint32_t emitter, std::uint32_t row, std::vector<Snapshot>& particles) = 0;
+    virtual Result<> read_particles(std::uint32_t emitter, std::uint32_t row,
+                                    std::vector<ParticleRecord>& particles) = 0;
 };
 
 /// A batch that is yet to be counted, laid out and written.
-struct Draw {
+struct BatchSource {
     /// Of each stream: the strictest that OpenGL may ask of a buffer range. It also leaves room for a whole
     /// vector of lanes at the stream's end.
     static constexpr std::size_t alignment = 256;
@@ -135,12 +137,12 @@ class Backend {
 public:
     virtual ~Backend() = default;
 
-    /// `orders` outlives the pools, and the back end outlives both.
-    virtual std::unique_ptr<Pools> make_pools(Orders& orders) = 0;
-    /// Carries out the orders of these pools, which this back end made.
+    /// `input` outlives the pools, and the back end outlives both.
+    virtual std::unique_ptr<Pools> make_pools(StepInput& input) = 0;
+    /// Runs the StepInput of these pools, which this back end made.
     virtual Result<> step(const Environment& environment, std::span<Pools* const> pools) = 0;
     /// Appends the batches that have something to show. `memory` has room for all the draws.
-    virtual Result<> extract(std::span<const Draw> draws, const std::optional<Viewpoint>& view,
+    virtual Result<> extract(std::span<const BatchSource> draws, const std::optional<Viewpoint>& view,
                              std::span<std::byte> memory, std::vector<Batch>& batches) = 0;
 
     bool claimed = false;  ///< By a world.

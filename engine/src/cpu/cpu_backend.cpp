@@ -10,12 +10,12 @@ namespace {
 class CpuBackend final : public Backend {
 public:
     CpuBackend(Isa isa, ParallelFor parallel_for, std::pmr::memory_resource* memory)
-        : shop_{*lanes::dispatch(isa, []<Isa Chosen>() { return &step_kernels<Chosen>(); }),
-                *lanes::dispatch(isa, []<Isa Chosen>() { return &read_kernels<Chosen>(); }),
-                Workers(std::move(parallel_for)), memory} {}
+        : shared_{*lanes::dispatch(isa, []<Isa Chosen>() { return &step_kernels<Chosen>(); }),
+                  *lanes::dispatch(isa, []<Isa Chosen>() { return &read_kernels<Chosen>(); }),
+                  Workers(std::move(parallel_for)), memory} {}
 
-    std::unique_ptr<Pools> make_pools(Orders& orders) override {
-        return std::make_unique<CpuPools>(orders, shop_);
+    std::unique_ptr<Pools> make_pools(StepInput& input) override {
+        return std::make_unique<CpuPools>(input, shared_);
     }
 
     Result<> step(const Environment& environment, std::span<Pools* const> pools) override {
@@ -26,15 +26,15 @@ public:
                      Error::Kind::out_of_memory};
     }
 
-    Result<> extract(std::span<const Draw> draws, const std::optional<Viewpoint>& view,
+    Result<> extract(std::span<const BatchSource> draws, const std::optional<Viewpoint>& view,
                      std::span<std::byte> memory, std::vector<Batch>& batches) override {
         extractor_.extract(draws, view, memory, batches);
         return {};
     }
 
 private:
-    Workshop shop_;
-    Extractor extractor_{shop_};
+    SharedState shared_;
+    Extractor extractor_{shared_};
 };
 
 }  // namespace

@@ -9,9 +9,11 @@ using kernels::EmitterPlan;
 namespace {
 
 template <class T>
-Table<T> survey(const std::vector<T>& records, std::span<const kernels::Row> rows) {
+Table<T> find_varying_words(const std::vector<T>& records, std::span<const kernels::InstanceRecord> rows) {
     using Words = std::array<std::uint32_t, kernels::words_in<T>>;
-    const auto in_use = [](const kernels::Row& row) { return (row.flags & kernels::Row::vacant) == 0; };
+    const auto in_use = [](const kernels::InstanceRecord& row) {
+        return (row.flags & kernels::InstanceRecord::vacant) == 0;
+    };
     const auto first = static_cast<std::size_t>(std::ranges::find_if(rows, in_use) - rows.begin());
     Table<T> table{records.data(), records.data() + first, 0};
     if (first + 1 >= rows.size()) return table;
@@ -30,152 +32,155 @@ Table<T> survey(const std::vector<T>& records, std::span<const kernels::Row> row
 
 }  // namespace
 
-CpuPools::CpuPools(Orders& orders, Workshop& shop) : orders_(orders), shop_(shop) {
-    for (const EmitterPlan& plan : orders.plan.emitters) pools_.emplace_back(plan.columns.count, shop.memory);
-    census_.live.resize(pools_.size());
-    styles_.resize(pools_.size());
+CpuPools::CpuPools(StepInput& input, SharedState& shared) : input_(input), shared_(shared) {
+    for (const EmitterPlan& plan : input.plan.emitters)
+        pools_.emplace_back(plan.columns.count, shared.memory);
+    output_.live.resize(pools_.size());
+    params_.resize(pools_.size());
 }
 
 CpuPools::~CpuPools() {
-    for (const Pool& pool : pools_) shop_.live -= pool.population();
+    for (const Pool& pool : pools_) shared_.live -= pool.population();
 }
 
-Scope CpuPools::scope(std::uint32_t emitter) const {
-    const EmitterPlan& plan = orders_.plan.emitters[emitter];
+KernelInputs CpuPools::inputs(std::uint32_t emitter) const {
+    const EmitterPlan& plan = input_.plan.emitters[emitter];
     return {.plan = &plan,
             .tables = plan.tables.data(),
             .rows = rows_,
-            .styles = styles_[emitter],
-            .styled = orders_.styled,
-            .rotated = (orders_.row_flags & kernels::Row::rotated) != 0,
-            .moving = (orders_.row_flags & kernels::Row::moving) != 0};
+            .params = params_[emitter],
+            .size_or_tint = input_.size_or_tint,
+            .rotated = (input_.row_flags & kernels::InstanceRecord::rotated) != 0,
+            .moving = (input_.row_flags & kernels::InstanceRecord::moving) != 0};
 }
 
-/// Whenever the world has changed the orders.
-void CpuPools::survey_tables() {
+/// Whenever the world has changed the StepInput.
+void CpuPools::refresh_tables() {
     measured_ = false;
-    const std::span rows = std::span(orders_.rows).first(orders_.rows_in_use);
-    rows_ = survey(orders_.rows, rows);
-    if (orders_.restyled) {
+    const std::span rows = std::span(input_.rows).first(input_.rows_in_use);
+    rows_ = find_varying_words(input_.rows, rows);
+    if (input_.params_changed) {
         for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter)
-            styles_[emitter] = survey(orders_.styles[emitter], rows);
+            params_[emitter] = find_varying_words(input_.params[emitter], rows);
     }
 }
 
 template <class Visit>
-void CpuPools::for_each_block(Visit visit) {
+void CpuPools::for_each_chunk(Visit visit) {
     for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
-        for (const Block block : pools_[emitter].blocks()) visit(scope(emitter), block);
+        for (const Chunk chunk : pools_[emitter].chunks()) visit(inputs(emitter), chunk);
     }
 }
 
 bool CpuPools::step(const Environment& environment) {
-    survey_tables();
+    refresh_tables();
     bool had_memory = true;
-    for (const std::uint32_t emitter : orders_.plan.order) {
+    for (const std::uint32_t emitter : input_.plan.order) {
         Pool& pool = pools_[emitter];
-        std::vector<Spawn>& spawns = orders_.spawns[emitter];
-        census_.live[emitter].resize(orders_.rows.size());
-        if (pool.blocks().empty() && spawns.empty()) continue;
+        std::vector<Spawn>& spawns = input_.spawns[emitter];
+        output_.live[emitter].resize(input_.rows.size());
+        if (pool.chunks().empty() && spawns.empty()) continue;
 
         // Deaths come first, so that they make room for this step's births.
-        Scope scope = this->scope(emitter);
-        scope.conditions = environment.conditions;
-        scope.moving |= environment.colliders_move;
-        scope.host_forces = environment.forces.data();
-        scope.host_colliders = environment.colliders.data();
-        advance(emitter, scope, pool.blocks(), false);
+        KernelInputs inputs = this->inputs(emitter);
+        inputs.conditions = environment.conditions;
+        inputs.moving |= environment.colliders_move;
+        inputs.host_forces = environment.forces.data();
+        inputs.host_colliders = environment.colliders.data();
+        advance(emitter, inputs, pool.chunks(), false);
 
         std::uint64_t wanted = 0;
-        for (const Spawn& spawn : spawns) wanted += std::min(spawn.count, scope.plan->capacity);
+        for (const Spawn& spawn : spawns) wanted += std::min(spawn.count, inputs.plan->capacity);
         const std::uint64_t room =
-            environment.budget - std::min<std::uint64_t>(shop_.live, environment.budget);
+            environment.budget - std::min<std::uint64_t>(shared_.live, environment.budget);
         const auto allowed = static_cast<std::uint32_t>(std::min(wanted, room));
         const std::uint32_t reserved = pool.reserve(allowed);
         had_memory &= reserved == allowed;
         // Events come in an order that depends on the width of the lanes, which matters if some are refused.
-        if (reserved < wanted || scope.plan->capacity != ~0U) sort_for_admission(spawns);
-        advance(emitter, scope, pool.open(admit(emitter, reserved)), true);
-        pool.settle(shop_.step);
+        if (reserved < wanted || inputs.plan->capacity != ~0U) sort_for_admission(spawns);
+        advance(emitter, inputs, pool.open(admit(emitter, reserved)), true);
+        pool.compact(shared_.step);
     }
-    census_.step = orders_.step;
+    output_.step = input_.step;
     return had_memory;
 }
 
-/// Cuts the emitter's spawns down to what fits, and finds where each block's births start.
+/// Cuts the emitter's spawns down to what fits, and finds where each chunk's births start.
 std::uint32_t CpuPools::admit(std::uint32_t emitter, std::uint32_t room) {
-    std::vector<Spawn>& spawns = orders_.spawns[emitter];
-    const std::uint32_t capacity = orders_.plan.emitters[emitter].capacity;
+    std::vector<Spawn>& spawns = input_.spawns[emitter];
+    const std::uint32_t capacity = input_.plan.emitters[emitter].capacity;
     std::uint32_t births = 0;
     Spawn* kept = spawns.data();
-    shop_.cursors.clear();
+    shared_.cursors.clear();
     for (const Spawn& spawn : spawns) {
-        std::uint32_t& live = census_.live[emitter][spawn.row];
+        std::uint32_t& live = output_.live[emitter][spawn.row];
         const std::uint32_t count =
             std::min({spawn.count, capacity - std::min(live, capacity), room - births});
-        if (count < spawn.count) census_.drops.push_back({orders_.step, spawn.row, spawn.count - count});
+        if (count < spawn.count) output_.drops.push_back({input_.step, spawn.row, spawn.count - count});
         if (count == 0) continue;
         if (kept != &spawn) *kept = spawn;
         kept->count = count;
-        for (std::size_t start; (start = shop_.cursors.size() * block_size) < births + count;) {
-            shop_.cursors.push_back({kept, static_cast<std::uint32_t>(start - births)});
+        for (std::size_t start; (start = shared_.cursors.size() * chunk_size) < births + count;) {
+            shared_.cursors.push_back({kept, static_cast<std::uint32_t>(start - births)});
         }
         ++kept;
         live += count;
         births += count;
     }
-    shop_.live += births;
+    shared_.live += births;
     return births;
 }
 
-void CpuPools::advance(std::uint32_t emitter, const Scope& scope, std::span<Block> blocks, bool newborn) {
-    if (blocks.empty()) return;
+void CpuPools::advance(std::uint32_t emitter, const KernelInputs& inputs, std::span<Chunk> chunks,
+                       bool newborn) {
+    if (chunks.empty()) return;
     // A job should take some tens of microseconds, to be worth waking a thread for.
-    const std::size_t grain = scope.plan->substeps ? 2 : newborn ? 8 : 128;
-    const std::size_t jobs = shop_.workers.jobs(blocks.size(), grain);
-    shop_.sinks.resize(std::max(shop_.sinks.size(), jobs));
-    shop_.counts_before.resize(blocks.size());
-    shop_.workers.run(blocks.size(), grain, [&](std::size_t job, std::size_t first, std::size_t last) {
-        EventSink& sink = shop_.sinks[job];
+    const std::size_t grain = inputs.plan->substeps ? 2 : newborn ? 8 : 128;
+    const std::size_t jobs = shared_.workers.jobs(chunks.size(), grain);
+    shared_.sinks.resize(std::max(shared_.sinks.size(), jobs));
+    shared_.counts_before.resize(chunks.size());
+    shared_.workers.run(chunks.size(), grain, [&](std::size_t job, std::size_t first, std::size_t last) {
+        EventSink& sink = shared_.sinks[job];
         sink.spawns.clear();
         sink.reports.clear();
         for (std::size_t index = first; index < last; ++index) {
-            Block& block = blocks[index];
-            shop_.counts_before[index] = block.count;
-            if (newborn) shop_.step.give_birth(scope, block, shop_.cursors[index], sink);
-            block.count = shop_.step.advance(scope, block, newborn, sink);
+            Chunk& chunk = chunks[index];
+            shared_.counts_before[index] = chunk.count;
+            if (newborn) shared_.step.init_particle(inputs, chunk, shared_.cursors[index], sink);
+            chunk.count = shared_.step.advance(inputs, chunk, newborn, sink);
         }
     });
 
-    // Results merge in block order, whichever thread came first.
-    std::uint32_t* live = census_.live[emitter].data();
-    for (std::size_t index = 0; index < blocks.size(); ++index) {
-        const std::uint32_t* rows = blocks[index].words + std::size_t{kernels::column::row} * block_size;
-        const std::uint32_t before = shop_.counts_before[index];
-        const std::uint32_t after = blocks[index].count;
+    // Results merge in chunk order, whichever thread came first.
+    std::uint32_t* live = output_.live[emitter].data();
+    for (std::size_t index = 0; index < chunks.size(); ++index) {
+        const std::uint32_t* rows = chunks[index].words + std::size_t{kernels::column::row} * chunk_size;
+        const std::uint32_t before = shared_.counts_before[index];
+        const std::uint32_t after = chunks[index].count;
         for (std::uint32_t slot = after; slot < before; ++slot) --live[rows[slot]];
-        shop_.live -= before - after;
+        shared_.live -= before - after;
     }
-    for (const EventSink& sink : std::span(shop_.sinks).first(jobs)) {
-        for (const auto& [child, spawn] : sink.spawns) orders_.spawns[child].push_back(spawn);
-        census_.reports.insert(census_.reports.end(), sink.reports.begin(), sink.reports.end());
+    for (const EventSink& sink : std::span(shared_.sinks).first(jobs)) {
+        for (const auto& [child, spawn] : sink.spawns) input_.spawns[child].push_back(spawn);
+        output_.reports.insert(output_.reports.end(), sink.reports.begin(), sink.reports.end());
     }
 }
 
 Result<> CpuPools::translate(kernels::Vec3<float> by) {
-    survey_tables();
-    for_each_block([&](const Scope& scope, Block block) { shop_.step.translate(scope, block, by); });
+    refresh_tables();
+    for_each_chunk(
+        [&](const KernelInputs& inputs, Chunk chunk) { shared_.step.translate(inputs, chunk, by); });
     return {};
 }
 
 Result<> CpuPools::rebase() {
-    survey_tables();
-    for_each_block(shop_.step.rebase);
+    refresh_tables();
+    for_each_chunk(shared_.step.rebase);
     return {};
 }
 
-Footprint CpuPools::footprint() const {
-    Footprint sum;
+MemoryUsage CpuPools::usage() const {
+    MemoryUsage sum;
     for (const Pool& pool : pools_) {
         sum = {sum.live + pool.population(), sum.slots + pool.slots(), sum.bytes + pool.bytes()};
     }
@@ -183,23 +188,24 @@ Footprint CpuPools::footprint() const {
 }
 
 std::optional<Extent> CpuPools::extent(std::uint32_t row, std::uint64_t since) {
-    if (census_.step < since || census_.live_in(row) == 0) return std::nullopt;
+    if (output_.step < since || output_.live_in(row) == 0) return std::nullopt;
     if (!measured_) {
-        extents_.assign(orders_.rows_in_use, Extent::none());
-        for_each_block([&](const Scope& scope, Block block) {
-            shop_.read.measure(scope, block, true, extents_.data());
+        extents_.assign(input_.rows_in_use, Extent::none());
+        for_each_chunk([&](const KernelInputs& inputs, Chunk chunk) {
+            shared_.read.measure(inputs, chunk, true, extents_.data());
         });
         measured_ = true;
     }
     return extents_[row];
 }
 
-Result<> CpuPools::snapshot(std::uint32_t emitter, std::uint32_t row, std::vector<Snapshot>& particles) {
+Result<> CpuPools::read_particles(std::uint32_t emitter, std::uint32_t row,
+                                  std::vector<ParticleRecord>& particles) {
     particles.clear();
-    const auto found = std::make_unique_for_overwrite<Snapshot[]>(block_size);
-    for (const Block block : pools_[emitter].blocks())
+    const auto found = std::make_unique_for_overwrite<ParticleRecord[]>(chunk_size);
+    for (const Chunk chunk : pools_[emitter].chunks())
         particles.insert(particles.end(), found.get(),
-                         shop_.read.snapshot(scope(emitter), block, row, found.get()));
+                         shared_.read.read_particles(inputs(emitter), chunk, row, found.get()));
     return {};
 }
 

@@ -7,7 +7,7 @@
 namespace mote::cpu {
 
 /// What all the pools of a world share.
-struct Workshop {
+struct SharedState {
     const StepKernels& step;
     const ReadKernels& read;
     Workers workers;
@@ -22,40 +22,41 @@ struct Workshop {
 
 class CpuPools final : public Pools {
 public:
-    CpuPools(Orders& orders, Workshop& shop);
+    CpuPools(StepInput& input, SharedState& shared);
     ~CpuPools() override;
 
     /// Returns false when births were dropped for want of memory.
     bool step(const Environment& environment);
 
     Pool& pool(std::uint32_t emitter) { return pools_[emitter]; }
-    Scope scope(std::uint32_t emitter) const;
+    KernelInputs inputs(std::uint32_t emitter) const;
 
     Result<> prepare() override { return {}; }
-    void replan() override { survey_tables(); }
+    void replan() override { refresh_tables(); }
     Result<> rebase() override;
     Result<> translate(kernels::Vec3<float> by) override;
     void poll() override {}
-    Census& census() override { return census_; }
-    Footprint footprint() const override;
+    StepOutput& output() override { return output_; }
+    MemoryUsage usage() const override;
     std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) override;
     Result<> synchronize() override { return {}; }
     std::uint32_t population(std::uint32_t emitter) override { return pools_[emitter].population(); }
-    Result<> snapshot(std::uint32_t emitter, std::uint32_t row, std::vector<Snapshot>& particles) override;
+    Result<> read_particles(std::uint32_t emitter, std::uint32_t row,
+                            std::vector<ParticleRecord>& particles) override;
 
 private:
-    void survey_tables();
+    void refresh_tables();
     template <class Visit>
-    void for_each_block(Visit visit);
-    void advance(std::uint32_t emitter, const Scope& scope, std::span<Block> blocks, bool newborn);
+    void for_each_chunk(Visit visit);
+    void advance(std::uint32_t emitter, const KernelInputs& inputs, std::span<Chunk> chunks, bool newborn);
     std::uint32_t admit(std::uint32_t emitter, std::uint32_t room);
 
-    Orders& orders_;
-    Workshop& shop_;
+    StepInput& input_;
+    SharedState& shared_;
     std::vector<Pool> pools_;
-    Table<kernels::Row> rows_{};
-    std::vector<Table<kernels::Style>> styles_;
-    Census census_;
+    Table<kernels::InstanceRecord> rows_{};
+    std::vector<Table<kernels::EmitterParams>> params_;
+    StepOutput output_;
     std::vector<Extent> extents_;  ///< By row; current while `measured_`.
     bool measured_ = false;
 };

@@ -1,4 +1,4 @@
-#include "cpu/block_kernels.hpp"
+#include "cpu/chunk_kernels.hpp"
 
 namespace mote::cpu {
 namespace {

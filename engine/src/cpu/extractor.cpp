@@ -5,14 +5,17 @@
 namespace mote::cpu {
 namespace {
 
-constexpr std::size_t blocks_per_job = 32;
+constexpr std::size_t chunks_per_job = 32;
 
 /// About the share of the last cache that one core can count on.
 constexpr std::size_t cache_bytes = 12 << 20;
 
 Streams streams_of(const Batch& batch, std::byte* memory) {
-    return {memory + batch.positions, memory + batch.colors, batch.spins ? memory + *batch.spins : nullptr,
-            batch.axes ? memory + *batch.axes : nullptr};
+    Streams streams;
+    for (std::size_t id = 0; id < kernels::stream_count; ++id) {
+        if (const auto start = kernels::streams[id].start(batch)) streams.starts[id] = memory + *start;
+    }
+    return streams;
 }
 
 template <class T>
@@ -21,7 +24,7 @@ T* at_least(std::vector<T>& scratch, std::size_t size) {
     return scratch.data();
 }
 
-template <class Element>
+template <std::size_t Bytes>
 void gather_elements(const std::byte* from, std::byte* to, std::span<const RadixSort::Item> order,
                      std::size_t first, std::uint32_t per_particle) {
     if (to == nullptr) return;
@@ -32,9 +35,9 @@ void gather_elements(const std::byte* from, std::byte* to, std::span<const Radix
             next += size;
         }
     };
-    if (per_particle != 1) return gather(per_particle * sizeof(Element));
+    if (per_particle != 1) return gather(per_particle * Bytes);
     // With a constant size, the copy is one move.
-    gather(std::integral_constant<std::size_t, sizeof(Element)>{});
+    gather(std::integral_constant<std::size_t, Bytes>{});
 }
 
 void close_strip(const Batch& batch, std::byte* strands) {
@@ -45,14 +48,14 @@ void close_strip(const Batch& batch, std::byte* strands) {
 
 }  // namespace
 
-void Extractor::extract(std::span<const Draw> draws, const std::optional<Viewpoint>& view,
+void Extractor::extract(std::span<const BatchSource> draws, const std::optional<Viewpoint>& view,
                         std::span<std::byte> memory, std::vector<Batch>& batches) {
     std::size_t cursor = 0;
-    for (const Draw& draw : draws) {
+    for (const BatchSource& draw : draws) {
         auto& pools = static_cast<CpuPools&>(*draw.pools);
         Pool& pool = pools.pool(draw.emitter);
-        const Scope scope = pools.scope(draw.emitter);
-        if (pool.population() == 0 || (view && view->culls && !is_visible(scope, pool, *view))) continue;
+        const KernelInputs inputs = pools.inputs(draw.emitter);
+        if (pool.population() == 0 || (view && view->culls && !is_visible(inputs, pool, *view))) continue;
 
         const std::size_t start = cursor;
         const Batch& batch = batches.emplace_back(draw.lay_out(pool.population(), cursor));
@@ -61,55 +64,55 @@ void Extractor::extract(std::span<const Draw> draws, const std::optional<Viewpoi
             std::size_t size = 0;
             const Batch layout = draw.lay_out(pool.population(), size);
             const Streams unsorted = streams_of(layout, at_least(unsorted_, size));
-            const auto order = sort(scope, pool, draw.kind, view ? view->forward : kernels::Vec3<float>{});
-            write(scope, pool, draw.kind, unsorted);
+            const auto order = sort(inputs, pool, draw.kind, view ? view->forward : kernels::Vec3<float>{});
+            write(inputs, pool, draw.kind, unsorted);
             reorder(unsorted, streams, order, draw.elements_per_particle());
         } else {
             streams.bypass_cache = pool.bytes_in_use() + (cursor - start) > cache_bytes &&
                                    reinterpret_cast<std::uintptr_t>(memory.data()) % lanes::cache_line == 0;
-            write(scope, pool, draw.kind, streams);
+            write(inputs, pool, draw.kind, streams);
         }
-        if (draw.kind != Batch::Kind::particles) close_strip(batch, streams.spins);
+        if (draw.kind != Batch::Kind::particles) close_strip(batch, streams.starts[kernels::spin_stream]);
     }
 }
 
 /// Stops as soon as the box of the particles so far is in view, which is mostly after the first few.
-bool Extractor::is_visible(const Scope& scope, Pool& pool, const Viewpoint& view) const {
+bool Extractor::is_visible(const KernelInputs& inputs, Pool& pool, const Viewpoint& view) const {
     Extent box = Extent::none();
-    const auto brings_into_view = [&](Block block) {
-        shop_.read.measure(scope, block, false, &box);
+    const auto brings_into_view = [&](Chunk chunk) {
+        shared_.read.measure(inputs, chunk, false, &box);
         return is_in_view(box, view.planes);
     };
-    const Block first = pool.blocks().front();
+    const Chunk first = pool.chunks().front();
     return brings_into_view({first.words, std::min(first.count, 16U), first.next}) ||
-           std::ranges::any_of(pool.blocks(), brings_into_view);
+           std::ranges::any_of(pool.chunks(), brings_into_view);
 }
 
-void Extractor::write(const Scope& scope, Pool& pool, Batch::Kind kind, Streams streams) {
-    const std::span<Block> blocks = pool.blocks();
-    const std::size_t lines = kind == Batch::Kind::trails
-                                  ? scope.plan->trail_points() * ReadKernels::scratch_per_point / sizeof(Line)
-                                  : 0;
-    Line* scratch = at_least(scratch_, lines * shop_.workers.jobs(blocks.size(), blocks_per_job));
-    shop_.workers.run(
-        blocks.size(), blocks_per_job, [&](std::size_t job, std::size_t first, std::size_t last) {
+void Extractor::write(const KernelInputs& inputs, Pool& pool, Batch::Kind kind, Streams streams) {
+    const std::span<Chunk> chunks = pool.chunks();
+    const std::size_t lines = kind == Batch::Kind::trails ? inputs.plan->trail_points() *
+                                                                ReadKernels::scratch_per_point / sizeof(Line)
+                                                          : 0;
+    Line* scratch = at_least(scratch_, lines * shared_.workers.jobs(chunks.size(), chunks_per_job));
+    shared_.workers.run(
+        chunks.size(), chunks_per_job, [&](std::size_t job, std::size_t first, std::size_t last) {
             for (std::size_t index = first; index < last; ++index) {
-                shop_.read.write_elements(scope, blocks[index], index * block_size, kind, streams,
-                                          reinterpret_cast<std::byte*>(scratch + job * lines));
+                shared_.read.write_elements(inputs, chunks[index], index * chunk_size, kind, streams,
+                                            reinterpret_cast<std::byte*>(scratch + job * lines));
             }
             if (streams.bypass_cache) lanes::finish_stores();
         });
 }
 
-std::span<const RadixSort::Item> Extractor::sort(const Scope& scope, Pool& pool, Batch::Kind kind,
+std::span<const RadixSort::Item> Extractor::sort(const KernelInputs& inputs, Pool& pool, Batch::Kind kind,
                                                  kernels::Vec3<float> forward) {
-    const std::span<Block> blocks = pool.blocks();
-    const std::size_t slots = blocks.size() * block_size;
+    const std::span<Chunk> chunks = pool.chunks();
+    const std::size_t slots = chunks.size() * chunk_size;
     std::uint32_t* words = at_least(keys_, slots * kernels::key_words);
     const KeyColumns keys{{words, words + slots, words + 2 * slots, words + 3 * slots}};
-    shop_.workers.run(blocks.size(), blocks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
+    shared_.workers.run(chunks.size(), chunks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
         for (std::size_t index = first; index < last; ++index) {
-            shop_.read.write_keys(scope, blocks[index], index * block_size, kind, forward, keys);
+            shared_.read.write_keys(inputs, chunks[index], index * chunk_size, kind, forward, keys);
         }
     });
     return sorter_.sort({keys.words, kernels::key_words}, pool.population(), kind != Batch::Kind::ribbons);
@@ -117,14 +120,14 @@ std::span<const RadixSort::Item> Extractor::sort(const Scope& scope, Pool& pool,
 
 void Extractor::reorder(Streams from, Streams to, std::span<const RadixSort::Item> order,
                         std::uint32_t per_particle) const {
-    shop_.workers.run(
-        order.size(), blocks_per_job * block_size, [&](std::size_t, std::size_t first, std::size_t last) {
-            const auto share = order.subspan(first, last - first);
-            gather_elements<stream::Position>(from.positions, to.positions, share, first, per_particle);
-            gather_elements<stream::Color>(from.colors, to.colors, share, first, per_particle);
-            gather_elements<stream::Spin>(from.spins, to.spins, share, first, per_particle);
-            gather_elements<stream::Axis>(from.axes, to.axes, share, first, per_particle);
-        });
+    shared_.workers.run(order.size(), chunks_per_job * chunk_size,
+                        [&](std::size_t, std::size_t first, std::size_t last) {
+                            const auto share = order.subspan(first, last - first);
+                            kernels::for_each_stream([&]<kernels::StreamId Id>() {
+                                gather_elements<kernels::streams[Id].bytes()>(from.starts[Id], to.starts[Id],
+                                                                              share, first, per_particle);
+                            });
+                        });
 }
 
 }  // namespace mote::cpu

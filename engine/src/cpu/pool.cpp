@@ -26,27 +26,27 @@ private:
 }  // namespace
 
 Pool::~Pool() {
-    for (const Block block : blocks_) memory_->deallocate(block.words, block_bytes(), cache_line);
+    for (const Chunk chunk : chunks_) memory_->deallocate(chunk.words, chunk_bytes(), cache_line);
 }
 
 std::uint32_t Pool::population() const {
     return in_use_ == 0 ? 0
-                        : static_cast<std::uint32_t>(in_use_ - 1) * block_size + blocks_[in_use_ - 1].count;
+                        : static_cast<std::uint32_t>(in_use_ - 1) * chunk_size + chunks_[in_use_ - 1].count;
 }
 
 std::uint32_t Pool::reserve(std::uint32_t particles) {
-    const auto room = [&] { return (blocks_.size() - in_use_) * block_size; };
+    const auto room = [&] { return (chunks_.size() - in_use_) * chunk_size; };
     if (room() >= particles) return particles;
     try {
-        const std::size_t wanted = (in_use_ + particles / block_size) * block_bytes();
+        const std::size_t wanted = (in_use_ + particles / chunk_size) * chunk_bytes();
         const Headroom headroom(memory_ == std::pmr::new_delete_resource() ? std::min(wanted, most_headroom)
                                                                            : 0);
         while (room() < particles) {
-            blocks_.reserve(std::bit_ceil(blocks_.size() + 1));
-            auto* words = static_cast<std::uint32_t*>(memory_->allocate(block_bytes(), cache_line));
-            std::memset(words, 0, block_bytes());
-            if (!blocks_.empty()) blocks_.back().next = words;
-            blocks_.push_back({words, 0, words});
+            chunks_.reserve(std::bit_ceil(chunks_.size() + 1));
+            auto* words = static_cast<std::uint32_t*>(memory_->allocate(chunk_bytes(), cache_line));
+            std::memset(words, 0, chunk_bytes());
+            if (!chunks_.empty()) chunks_.back().next = words;
+            chunks_.push_back({words, 0, words});
         }
         return particles;
     } catch (const std::bad_alloc&) {
@@ -54,25 +54,25 @@ std::uint32_t Pool::reserve(std::uint32_t particles) {
     }
 }
 
-std::span<Block> Pool::open(std::uint32_t particles) {
+std::span<Chunk> Pool::open(std::uint32_t particles) {
     const std::size_t first = in_use_;
-    for (; particles > 0; particles -= blocks_[in_use_++].count) {
-        blocks_[in_use_].count = std::min(particles, block_size);
+    for (; particles > 0; particles -= chunks_[in_use_++].count) {
+        chunks_[in_use_].count = std::min(particles, chunk_size);
     }
-    return blocks().subspan(first);
+    return chunks().subspan(first);
 }
 
-void Pool::settle(const StepKernels& kernels) {
+void Pool::compact(const StepKernels& kernels) {
     for (std::size_t first = 0; in_use_ > 0;) {
-        Block& last = blocks_[in_use_ - 1];
+        Chunk& last = chunks_[in_use_ - 1];
         if (last.count == 0) {
             --in_use_;
         } else if (first + 1 >= in_use_) {
             return;
-        } else if (const std::uint32_t gap = block_size - blocks_[first].count; gap == 0) {
+        } else if (const std::uint32_t gap = chunk_size - chunks_[first].count; gap == 0) {
             ++first;
         } else {
-            kernels.pour(last, blocks_[first], std::min(gap, last.count), columns_);
+            kernels.move_tail(last, chunks_[first], std::min(gap, last.count), columns_);
         }
     }
 }

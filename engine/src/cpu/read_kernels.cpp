@@ -1,13 +1,13 @@
 // Compiled once for each instruction set; see lanes/native.hpp.
 
-#include "cpu/lane_machine.hpp"
+#include "cpu/simd_context.hpp"
 #include "lanes/native.hpp"
 
 namespace mote::cpu {
 namespace {
 
 using L = Native;
-using Machine = LaneMachine<L>;
+using Context = SimdContext<L>;
 constexpr std::uint32_t lanes = width<L>;
 
 /// Stores `count` vectors in a row, of which `vector(0)` is the first.
@@ -32,28 +32,26 @@ struct StreamWriter {
              streams.bypass_cache, [&](std::size_t next) { return vectors[next]; });
     }
 
-    void position(std::uint32_t index, L x, L y, L z, L size) const {
-        write(streams.positions, index, interleave(x, y, z, size));
-    }
-    void color(std::uint32_t index, const Vec4<L>& rgba) const {
-        write(streams.colors, index, interleave_halves(rgba.x, rgba.y, rgba.z, rgba.w));
-    }
-    void spin(std::uint32_t index, L first, L second) const {
-        write(streams.spins, index, interleave(first, second));
-    }
-    void axis(std::uint32_t index, L x, L y, L z, L w) const {
-        write(streams.axes, index, interleave(x, y, z, w));
+    template <StreamId Id, class... Components>
+    void put(std::uint32_t index, Components... components) const {
+        static_assert(sizeof...(components) == kernels::streams[Id].components);
+        if constexpr (kernels::streams[Id].halves) {
+            write(streams.starts[Id], index, interleave_halves(components...));
+        } else {
+            write(streams.starts[Id], index, interleave(components...));
+        }
     }
 };
 
 template <Batch::Kind Kind>
-MOTE_KERNEL void write_particles(const Scope& scope, Block block, std::uint32_t place, Streams streams) {
+MOTE_KERNEL void write_particles(const KernelInputs& inputs, Chunk chunk, std::uint32_t place,
+                                 Streams streams) {
     InstanceCache<L> cache;
-    Machine m(scope, cache);
-    m.for_each_vector(block, [&](std::uint32_t first) {
-        prefetch_columns<0, column::size + 1>(block, first);
+    Context ctx(inputs, cache);
+    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+        prefetch_columns<0, column::size + 1>(chunk, first);
         StreamWriter out{streams, place + first};
-        write_elements(m, Kind, lane_numbers<L>() + (place + first), out);
+        write_elements(ctx, Kind, lane_numbers<L>() + (place + first), out);
     });
 }
 
@@ -64,14 +62,14 @@ struct Trails {
 
     /// The kernel makes them point by point, but they go out trail by trail; and in a row, since the stream
     /// may be a GPU's memory.
-    template <class Element>
+    template <std::size_t Bytes>
     void send_to(std::byte* stream, const std::byte* by_point, std::byte* spare) const {
-        const std::size_t size = points * sizeof(Element);
+        const std::size_t size = points * Bytes;
         std::byte* next = bypass_cache ? spare : stream + place * size;
         for (std::size_t lane = 0; lane < count; ++lane) {
 #pragma GCC unroll 4
-            for (std::size_t point = 0; point < points; ++point, next += sizeof(Element))
-                std::memcpy(next, by_point + (point * lanes + lane) * sizeof(Element), sizeof(Element));
+            for (std::size_t point = 0; point < points; ++point, next += Bytes)
+                std::memcpy(next, by_point + (point * lanes + lane) * Bytes, Bytes);
         }
         if (!bypass_cache) return;
         send(stream + place * size, (count * size + sizeof(L) - 1) / sizeof(L), true,
@@ -79,57 +77,60 @@ struct Trails {
     }
 };
 
-MOTE_KERNEL void write_trails(const Scope& scope, Block block, std::uint32_t place, Streams streams,
+MOTE_KERNEL void write_trails(const KernelInputs& inputs, Chunk chunk, std::uint32_t place, Streams streams,
                               std::byte* scratch) {
     InstanceCache<L> cache;
-    Machine m(scope, cache);
-    const std::size_t points = m.plan.trail_points();
-    const auto take = [&](std::size_t size) {
-        return std::exchange(scratch, scratch + points * lanes * size);
-    };
-    const StreamWriter by_point{
-        {take(sizeof(stream::Position)), take(sizeof(stream::Color)), take(sizeof(stream::Strand))}, 0};
-    m.for_each_vector(block, [&](std::uint32_t first) {
-        prefetch_ahead(block, first, m.plan.columns.count);
-        write_elements(m, Batch::Kind::trails, lane_numbers<L>() + (place + first), by_point);
-        const Trails trails{place + first, min(block.count - first, lanes), points, streams.bypass_cache};
-        trails.send_to<stream::Position>(streams.positions, by_point.streams.positions, scratch);
-        trails.send_to<stream::Color>(streams.colors, by_point.streams.colors, scratch);
-        trails.send_to<stream::Strand>(streams.spins, by_point.streams.spins, scratch);
+    Context ctx(inputs, cache);
+    const std::size_t points = ctx.plan.trail_points();
+    StreamWriter by_point{{}, 0};
+    for_each_stream([&]<StreamId Id>() {
+        by_point.streams.starts[Id] =
+            std::exchange(scratch, scratch + points * lanes * kernels::streams[Id].bytes());
+    });
+    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+        prefetch_ahead(chunk, first, ctx.plan.columns.count);
+        write_elements(ctx, Batch::Kind::trails, lane_numbers<L>() + (place + first), by_point);
+        const Trails trails{place + first, min(chunk.count - first, lanes), points, streams.bypass_cache};
+        for_each_stream([&]<StreamId Id>() {
+            if constexpr (kernels::streams[Id].in_strips)
+                trails.send_to<kernels::streams[Id].bytes()>(streams.starts[Id], by_point.streams.starts[Id],
+                                                             scratch);
+        });
     });
 }
 
-void write_block(const Scope& scope, Block block, std::uint32_t place, Batch::Kind kind, Streams streams,
-                 std::byte* scratch) {
+void write_chunk(const KernelInputs& inputs, Chunk chunk, std::uint32_t place, Batch::Kind kind,
+                 Streams streams, std::byte* scratch) {
     switch (kind) {
-    case Batch::Kind::particles: return write_particles<Batch::Kind::particles>(scope, block, place, streams);
-    case Batch::Kind::trails: return write_trails(scope, block, place, streams, scratch);
-    case Batch::Kind::ribbons: return write_particles<Batch::Kind::ribbons>(scope, block, place, streams);
+    case Batch::Kind::particles:
+        return write_particles<Batch::Kind::particles>(inputs, chunk, place, streams);
+    case Batch::Kind::trails: return write_trails(inputs, chunk, place, streams, scratch);
+    case Batch::Kind::ribbons: return write_particles<Batch::Kind::ribbons>(inputs, chunk, place, streams);
     }
 }
 
-MOTE_KERNEL void write_keys(const Scope& scope, Block block, std::uint32_t place, Batch::Kind kind,
+MOTE_KERNEL void write_keys(const KernelInputs& inputs, Chunk chunk, std::uint32_t place, Batch::Kind kind,
                             Vec3<float> forward, KeyColumns keys) {
     InstanceCache<L> cache;
-    Machine m(scope, cache);
-    m.for_each_vector(block, [&](std::uint32_t first) {
-        const auto key = sort_key(m, kind, m(forward));
+    Context ctx(inputs, cache);
+    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+        const auto key = sort_key(ctx, kind, ctx(forward));
         for (std::uint32_t word = 0; word < key_words; ++word)
             store(keys.words[word] + place + first, key[word]);
     });
 }
 
-MOTE_KERNEL void measure(const Scope& scope, Block block, bool by_row, Extent<float>* extents) {
-    const std::uint32_t* rows = block.words + std::size_t{column::row} * block_size;
+MOTE_KERNEL void measure(const KernelInputs& inputs, Chunk chunk, bool by_row, Extent<float>* extents) {
+    const std::uint32_t* rows = chunk.words + std::size_t{column::row} * chunk_size;
     Extent<float>* common = by_row ? extents + rows[0] : extents;
     Extent<L> together = Extent<L>::none();
     InstanceCache<L> cache;
-    Machine m(scope, cache);
-    m.for_each_vector(block, [&](std::uint32_t first) {
-        const Extent<L> extent = extent_of(m);
-        const Mask<L> joins = by_row ? m.word(column::row) == rows[0] : Mask<L>(true);
-        together = select(m.running() && joins, together | extent, together);
-        unsigned others = lane_bits(m.running() && !joins);
+    Context ctx(inputs, cache);
+    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+        const Extent<L> extent = extent_of(ctx);
+        const Mask<L> joins = by_row ? ctx.word(column::row) == rows[0] : Mask<L>(true);
+        together = select(ctx.running() && joins, together | extent, together);
+        unsigned others = lane_bits(ctx.running() && !joins);
         if (others == 0) return;
         const Transposed<L, Extent<float>> each(extent);
         for (; others != 0; others &= others - 1) {
@@ -141,14 +142,14 @@ MOTE_KERNEL void measure(const Scope& scope, Block block, bool by_row, Extent<fl
     for (std::uint32_t lane = 0; lane < lanes; ++lane) *common = *common | each.lane(lane);
 }
 
-MOTE_KERNEL Snapshot<float>* snapshot(const Scope& scope, Block block, std::uint32_t row,
-                                      Snapshot<float>* next) {
+MOTE_KERNEL ParticleRecord<float>* read_particles(const KernelInputs& inputs, Chunk chunk, std::uint32_t row,
+                                                  ParticleRecord<float>* next) {
     InstanceCache<L> cache;
-    Machine m(scope, cache);
-    m.for_each_vector(block, [&](std::uint32_t) {
-        unsigned wanted = lane_bits(m.running() && m.word(column::row) == row);
+    Context ctx(inputs, cache);
+    ctx.for_each_vector(chunk, [&](std::uint32_t) {
+        unsigned wanted = lane_bits(ctx.running() && ctx.word(column::row) == row);
         if (wanted == 0) return;
-        const Transposed<L, Snapshot<float>> each(snapshot_of(m));
+        const Transposed<L, ParticleRecord<float>> each(record_of(ctx));
         for (; wanted != 0; wanted &= wanted - 1) *next++ = each.lane(std::countr_zero(wanted));
     });
     return next;
@@ -158,7 +159,7 @@ MOTE_KERNEL Snapshot<float>* snapshot(const Scope& scope, Block block, std::uint
 
 template <Isa>
 const ReadKernels& read_kernels() {
-    static constexpr ReadKernels table{write_block, write_keys, measure, snapshot};
+    static constexpr ReadKernels table{write_chunk, write_keys, measure, read_particles};
     return table;
 }
 

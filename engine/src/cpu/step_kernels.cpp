@@ -1,6 +1,6 @@
 // Compiled once for each instruction set; see lanes/native.hpp.
 
-#include "cpu/lane_machine.hpp"
+#include "cpu/simd_context.hpp"
 #include "kernels/advance.hpp"
 #include "kernels/birth.hpp"
 #include "lanes/native.hpp"
@@ -9,7 +9,7 @@ namespace mote::cpu {
 namespace {
 
 using L = Native;
-using Machine = LaneMachine<L>;
+using Context = SimdContext<L>;
 constexpr std::uint32_t lanes = width<L>;
 
 /// The next births of a run, one in each lane.
@@ -38,24 +38,24 @@ Births take_births(BirthCursor& cursor, std::uint32_t wanted) {
 }
 
 // Philox is one long chain of multiplies. In a short loop of its own, the processor can work on the next
-// vector's meanwhile. The dice wait in the columns that the second pass fills.
-MOTE_KERNEL void give_birth_to_block(const Scope& scope, Block block, BirthCursor cursor, EventSink& sink) {
+// vector's meanwhile.
+MOTE_KERNEL void init_chunk(const KernelInputs& inputs, Chunk chunk, BirthCursor cursor, EventSink& sink) {
     InstanceCache<L> cache;
-    Machine m(scope, cache, &sink);
-    LaneRecords<Spawn<float>, L> spawns[block_size / lanes];
-    m.for_each_vector(block, [&](std::uint32_t first) {
-        prefetch_columns<0, column::always / 2>(block, first);
-        const Births births = take_births(cursor, min(block.count - first, lanes));
-        put(m, column::position, conceive(m, births.spawn, births.number));
+    Context ctx(inputs, cache, &sink);
+    LaneRecords<Spawn<float>, L> spawns[chunk_size / lanes];
+    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+        prefetch_columns<0, column::base_count / 2>(chunk, first);
+        const Births births = take_births(cursor, min(chunk.count - first, lanes));
+        put(ctx, column::birth_scratch, identify(ctx, births.spawn, births.number));
         spawns[first / lanes] = births.spawn;
     });
-    m.for_each_vector(block, [&](std::uint32_t first) {
-        prefetch_columns<column::always / 2, column::always / 2>(block, first);
-        give_birth(m, spawns[first / lanes], get<Dice<float>>(m, column::position));
+    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+        prefetch_columns<column::base_count / 2, column::base_count / 2>(chunk, first);
+        init_particle(ctx, spawns[first / lanes], get<RandomWords<float>>(ctx, column::birth_scratch));
     });
 }
 
-/// A bit for each slot of a block.
+/// A bit for each slot of a chunk.
 class Dead {
 public:
     void mark(std::uint32_t first, unsigned bits) {
@@ -67,9 +67,9 @@ public:
         }
     }
 
-    /// Fills each dead slot with the block's last particle. Returns the survivors.
-    std::uint32_t remove_from(Block block, std::uint32_t columns) {
-        words_[block.count / 64] &= (std::uint64_t{1} << (block.count % 64)) - 1;
+    /// Fills each dead slot with the chunk's last particle. Returns the survivors.
+    std::uint32_t remove_from(Chunk chunk, std::uint32_t columns) {
+        words_[chunk.count / 64] &= (std::uint64_t{1} << (chunk.count % 64)) - 1;
         std::uint32_t occupied = 0;
         for (std::uint32_t word = 0; word < std::size(words_); ++word)
             occupied |= (words_[word] != 0 ? 1U : 0U) << word;
@@ -80,65 +80,66 @@ public:
             const std::uint32_t bit = 63 - std::countl_zero(words_[word]);
             words_[word] ^= std::uint64_t{1} << bit;
             occupied ^= (words_[word] == 0 ? 1U : 0U) << word;
-            std::uint32_t* hole = block.words + (word * 64 + bit);
-            std::uint32_t* last = block.words + --block.count;
+            std::uint32_t* hole = chunk.words + (word * 64 + bit);
+            std::uint32_t* last = chunk.words + --chunk.count;
             if (hole == last) continue;
-            const std::uint32_t row = hole[std::size_t{column::row} * block_size];
+            const std::uint32_t row = hole[std::size_t{column::row} * chunk_size];
 #pragma GCC unroll 12
-            for (std::size_t c = 0; c < column::always; ++c) hole[c * block_size] = last[c * block_size];
-            for (std::size_t c = column::always; c < columns; ++c)
-                hole[c * block_size] = last[c * block_size];
-            last[std::size_t{column::row} * block_size] = row;
+            for (std::size_t c = 0; c < column::base_count; ++c) hole[c * chunk_size] = last[c * chunk_size];
+            for (std::size_t c = column::base_count; c < columns; ++c)
+                hole[c * chunk_size] = last[c * chunk_size];
+            last[std::size_t{column::row} * chunk_size] = row;
         }
-        return block.count;
+        return chunk.count;
     }
 
 private:
-    std::uint64_t words_[block_size / 64 + 1] = {};
+    std::uint64_t words_[chunk_size / 64 + 1] = {};
 };
 
-MOTE_KERNEL [[gnu::noinline]] void fly_block(const Scope& scope, Block block, bool newborn, EventSink& sink,
-                                             Dead& dead) {
+MOTE_KERNEL [[gnu::noinline]] void substep_chunk(const KernelInputs& inputs, Chunk chunk, bool newborn,
+                                                 EventSink& sink, Dead& dead) {
     InstanceCache<L> cache;
-    Machine m(scope, cache, &sink);
-    m.for_each_vector(block, [&](std::uint32_t first) {
-        prefetch_ahead(block, first, m.plan.columns.count);
-        dead.mark(first, lane_bits(advance(m, enter_step(m, newborn))));
+    Context ctx(inputs, cache, &sink);
+    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+        prefetch_ahead(chunk, first, ctx.plan.columns.count);
+        dead.mark(first, lane_bits(advance(ctx, enter_step(ctx, newborn))));
     });
 }
 
 /// The loop is a few instructions. Code for events, even unused, would push its counters out of the
 /// registers.
 template <bool DeathEvents>
-MOTE_KERNEL [[gnu::noinline]] void age_block(const Scope& scope, Block block, bool newborn, EventSink& sink,
-                                             Dead& dead) {
+MOTE_KERNEL [[gnu::noinline]] void age_chunk(const KernelInputs& inputs, Chunk chunk, bool newborn,
+                                             EventSink& sink, Dead& dead) {
     InstanceCache<L> cache;
-    Machine m(scope, cache, &sink);
-    m.for_each_vector(block, [&](std::uint32_t first) {
-        prefetch_columns<column::left, 1>(block, first);
-        dead.mark(first, lane_bits(grow_older(m, enter_step(m, newborn), DeathEvents)));
+    Context ctx(inputs, cache, &sink);
+    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+        prefetch_columns<column::ticks_left, 1>(chunk, first);
+        dead.mark(first, lane_bits(advance_age(ctx, enter_step(ctx, newborn), DeathEvents)));
     });
 }
 
-MOTE_KERNEL std::uint32_t advance_block(const Scope& scope, Block block, bool newborn, EventSink& sink) {
-    const EmitterPlan& plan = *scope.plan;
+MOTE_KERNEL std::uint32_t advance_chunk(const KernelInputs& inputs, Chunk chunk, bool newborn,
+                                        EventSink& sink) {
+    const EmitterPlan& plan = *inputs.plan;
     Dead dead;
-    if (plan.substeps || scope.has_host_fields()) {
-        fly_block(scope, block, newborn, sink, dead);
+    if (plan.substeps || inputs.has_host_fields()) {
+        substep_chunk(inputs, chunk, newborn, sink, dead);
     } else if (plan.death_events) {
-        age_block<true>(scope, block, newborn, sink, dead);
+        age_chunk<true>(inputs, chunk, newborn, sink, dead);
     } else {
-        age_block<false>(scope, block, newborn, sink, dead);
+        age_chunk<false>(inputs, chunk, newborn, sink, dead);
     }
-    return dead.remove_from(block, plan.columns.count);
+    return dead.remove_from(chunk, plan.columns.count);
 }
 
-MOTE_KERNEL void pour(Block& from, Block& to, std::uint32_t count, std::uint32_t columns) {
+MOTE_KERNEL void move_tail(Chunk& from, Chunk& to, std::uint32_t count, std::uint32_t columns) {
     const std::uint32_t* source = from.words + from.count;
     std::uint32_t* target = to.words + to.count + count;
     const bool one_vector = count <= lanes && from.count >= lanes && to.count + count >= lanes;
     const Mask<L> moves = lane_numbers<L>() + count >= lanes;
-    for (std::uint32_t c = 0; c < columns; ++c, source += block_size, target += block_size) {
+    for (std::uint32_t c = 0; c < columns; ++c, source += chunk_size, target += chunk_size) {
         if (one_vector) {
             store(target - lanes,
                   select(moves, load<Uint<L>>(source - lanes), load<Uint<L>>(target - lanes)));
@@ -150,24 +151,23 @@ MOTE_KERNEL void pour(Block& from, Block& to, std::uint32_t count, std::uint32_t
     to.count += count;
 }
 
-MOTE_KERNEL void rebase_block(const Scope& scope, Block block) {
+MOTE_KERNEL void rebase_chunk(const KernelInputs& inputs, Chunk chunk) {
     InstanceCache<L> cache;
-    Machine m(scope, cache);
-    m.for_each_vector(block, [&](std::uint32_t) { rebase(m); });
+    Context ctx(inputs, cache);
+    ctx.for_each_vector(chunk, [&](std::uint32_t) { rebase(ctx); });
 }
 
-MOTE_KERNEL void translate_block(const Scope& scope, Block block, Vec3<float> by) {
+MOTE_KERNEL void translate_chunk(const KernelInputs& inputs, Chunk chunk, Vec3<float> by) {
     InstanceCache<L> cache;
-    Machine m(scope, cache);
-    m.for_each_vector(block, [&](std::uint32_t) { translate(m, m(by)); });
+    Context ctx(inputs, cache);
+    ctx.for_each_vector(chunk, [&](std::uint32_t) { translate(ctx, ctx(by)); });
 }
 
 }  // namespace
 
 template <Isa>
 const StepKernels& step_kernels() {
-    static constexpr StepKernels table{give_birth_to_block, advance_block, pour, rebase_block,
-                                       translate_block};
+    static constexpr StepKernels table{init_chunk, advance_chunk, move_tail, rebase_chunk, translate_chunk};
     return table;
 }
 

@@ -10,13 +10,14 @@ namespace {
 
 class GpuBackend final : public Backend {
 public:
-    GpuBackend(std::unique_ptr<gl::Context> gl, const GpuOptions& options) : shop_(std::move(gl), options) {}
+    GpuBackend(std::unique_ptr<gl::Context> gl, const GpuOptions& options)
+        : shared_(std::move(gl), options) {}
 
-    Device& device() { return shop_.device; }
+    Device& device() { return shared_.device; }
     Extractor& extractor() { return extractor_; }
 
-    std::unique_ptr<Pools> make_pools(Orders& orders) override {
-        return std::make_unique<GpuPools>(orders, shop_);
+    std::unique_ptr<Pools> make_pools(StepInput& input) override {
+        return std::make_unique<GpuPools>(input, shared_);
     }
 
     Result<> step(const Environment& environment, std::span<Pools* const> all) override {
@@ -26,33 +27,33 @@ public:
                 for (Pools* pools : all) act(static_cast<GpuPools&>(*pools));
             };
             Result<> done = device().prepare_utilities();
-            if (done) done = device().reserve_words(shop_.world_live, 1);
+            if (done) done = device().reserve_words(shared_.world_live, 1);
             if (!done) return done;
 
             double particles = 0;
-            each([&](GpuPools& pools) { particles += pools.foresee(environment); });
-            if (std::exchange(shop_.recount, false)) {
-                device().clear(shop_.world_live, 0, shop_.world_live.bytes);
+            each([&](GpuPools& pools) { particles += pools.update_bounds(environment); });
+            if (std::exchange(shared_.recount, false)) {
+                device().clear(shared_.world_live, 0, shared_.world_live.bytes);
                 each([](GpuPools& pools) { pools.recount(); });
             }
             each([&](GpuPools& pools) {
                 if (auto stepped = pools.step(environment, particles > environment.budget); !stepped)
                     done = stepped;
             });
-            // A host that only steps would otherwise leave the commands, and so the census, waiting.
+            // A host that only steps would otherwise leave the commands, and so the readbacks, waiting.
             device().gl().Flush();
             return done;
         });
     }
 
-    Result<> extract(std::span<const Draw> draws, const std::optional<Viewpoint>& view,
+    Result<> extract(std::span<const BatchSource> draws, const std::optional<Viewpoint>& view,
                      std::span<std::byte> memory, std::vector<Batch>& batches) override {
         return device().visit([&] { return extractor_.read(draws, view, memory, batches); });
     }
 
 private:
-    Workshop shop_;
-    Extractor extractor_{shop_};
+    SharedState shared_;
+    Extractor extractor_{shared_};
 };
 
 GpuBackend* backend_of(const World& world) {
@@ -82,7 +83,7 @@ Result<> extract_on_gpu(const World& world, std::vector<GpuBatch>& batches, cons
         if (backend == nullptr) return Error{"the world runs on the CPU; use World::extract"};
         const auto view = Viewpoint::of(options);
         if (!view) return view.error();
-        const std::span<const Draw> draws = WorldAccess::draws(world, options.layers, *view);
+        const std::span<const BatchSource> draws = WorldAccess::draws(world, options.layers, *view);
         return backend->device().visit([&] { return backend->extractor().extract(draws, *view, batches); });
     });
 }

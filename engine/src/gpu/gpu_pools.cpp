@@ -6,15 +6,15 @@
 
 namespace mote::gpu {
 
-GpuPools::GpuPools(Orders& orders, Workshop& shop)
-    : orders_(orders),
-      shop_(shop),
-      device_(shop.device),
-      entries_(orders.plan.emitters.size() + 1),
-      inputs_(device_, orders),
-      forecast_(orders.plan.emitters.size()),
-      readback_(device_, forecast_, orders.plan.emitters.size()) {
-    for (const kernels::EmitterPlan& plan : orders.plan.emitters) {
+GpuPools::GpuPools(StepInput& input, SharedState& shared)
+    : input_(input),
+      shared_(shared),
+      device_(shared.device),
+      entries_(input.plan.emitters.size() + 1),
+      inputs_(device_, input),
+      capacity_(input.plan.emitters.size()),
+      readback_(device_, capacity_, input.plan.emitters.size()) {
+    for (const kernels::EmitterPlan& plan : input.plan.emitters) {
         const std::size_t blocks =
             device_.block_size() / bytes_in(std::size_t{plan.columns.count} * group_size);
         const std::size_t window = std::min<std::size_t>(blocks * group_size, device_.most_threads());
@@ -27,13 +27,13 @@ GpuPools::GpuPools(Orders& orders, Workshop& shop)
 }
 
 GpuPools::~GpuPools() {
-    shop_.recount = true;
+    shared_.recount = true;
 }
 
 Result<GLuint> GpuPools::program(std::uint32_t emitter, Kernel kernel) {
     GLuint& known = pools_[emitter].programs[static_cast<std::size_t>(kernel)];
     if (known != 0) return known;
-    Result<GLuint> made = device_.program(source_of(kernel, orders_.plan.emitters[emitter]));
+    Result<GLuint> made = device_.program(source_of(kernel, input_.plan.emitters[emitter]));
     if (made) known = *made;
     return made;
 }
@@ -43,7 +43,8 @@ Result<> GpuPools::prepare() {
         for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
             for (std::size_t index = 0; index < static_cast<std::size_t>(Kernel::count); ++index) {
                 const auto kernel = static_cast<Kernel>(index);
-                if (kernel == Kernel::snapshot || !uses(orders_.plan.emitters[emitter], kernel)) continue;
+                if (kernel == Kernel::read_particles || !uses(input_.plan.emitters[emitter], kernel))
+                    continue;
                 if (const auto made = program(emitter, kernel); !made) return made.error();
             }
         }
@@ -54,18 +55,18 @@ Result<> GpuPools::prepare() {
 void GpuPools::replan() {
     for (Pool& pool : pools_) pool.programs = {};
     inputs_.replan();
-    forecast_.replan();
+    capacity_.replan();
     inputs_stale_ = true;
 }
 
 Result<> GpuPools::bind() {
-    if (ledger_.bytes == 0) return {};
+    if (counters_.bytes == 0) return {};
     if (inputs_stale_) {
         if (auto uploaded = inputs_.upload({}, rows_, entries_, nullptr); !uploaded) return uploaded;
         inputs_stale_ = false;
     }
     device_.bind(1, inputs_.storage());
-    device_.bind(2, ledger_);
+    device_.bind(2, counters_);
     return {};
 }
 
@@ -84,7 +85,7 @@ Result<> GpuPools::run(std::uint32_t emitter, Kernel kernel, Device::Words given
         emitter * sizeof(Header) + (newborn ? offsetof(Header, newborn) : offsetof(Header, living));
     for (std::uint32_t& first = arguments[1]; first < pool.bound; first += pool.window_slots) {
         bind_slots(0, pool, first);
-        device_.dispatch(*shader, arguments, ledger_, command);
+        device_.dispatch(*shader, arguments, counters_, command);
         command += sizeof(DispatchCommand);
     }
     return {};
@@ -93,7 +94,7 @@ Result<> GpuPools::run(std::uint32_t emitter, Kernel kernel, Device::Words given
 Result<> GpuPools::run_on_all(Kernel kernel, Device::Words given) {
     Result<> done = bind();
     for (std::uint32_t emitter = 0; done && emitter < pools_.size(); ++emitter) {
-        if (uses(orders_.plan.emitters[emitter], kernel)) done = run(emitter, kernel, given);
+        if (uses(input_.plan.emitters[emitter], kernel)) done = run(emitter, kernel, given);
     }
     return done;
 }
@@ -110,8 +111,8 @@ Result<> GpuPools::translate(kernels::Vec3<float> by) {
         [&] { return run_on_all(Kernel::translate, std::bit_cast<std::array<std::uint32_t, 3>>(by)); });
 }
 
-Footprint GpuPools::footprint() const {
-    Footprint sum;
+MemoryUsage GpuPools::usage() const {
+    MemoryUsage sum;
     for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
         const Pool& pool = pools_[emitter];
         sum = {sum.live + readback_.population(emitter), sum.slots + pool.slots(),
@@ -125,7 +126,7 @@ std::optional<Extent> GpuPools::extent(std::uint32_t row, std::uint64_t since) {
     return readback_.extent(row, since);
 }
 
-Result<> GpuPools::request_census(bool with_reports) {
+Result<> GpuPools::request_output(bool with_reports) {
     if (measures_) {
         if (auto made = device_.reserve_words(extents_, std::size_t{rows_} * words_in<Extent>); !made)
             return made;
@@ -134,35 +135,36 @@ Result<> GpuPools::request_census(bool with_reports) {
         if (auto measured = run_on_all(Kernel::measure); !measured) return measured;
     }
     const Entry& reports = entries_.back();
-    Result<> requested = readback_.request({ledger_, rows_, measures_ ? &extents_ : nullptr, shop_.queues,
+    Result<> requested = readback_.request({counters_, rows_, measures_ ? &extents_ : nullptr, shared_.queues,
                                             reports.queue, with_reports ? reports.room : 0});
-    if (requested) requested_step_ = orders_.step;
+    if (requested) requested_step_ = input_.step;
     return requested;
 }
 
-Result<> GpuPools::collect_last_census(bool wait) {
-    if (ledger_.bytes == 0) return {};
+Result<> GpuPools::collect_last_output(bool wait) {
+    if (counters_.bytes == 0) return {};
     return device_.visit([&] {
-        Result<> done = requested_step_ != orders_.step ? request_census(false) : Result<>();
+        Result<> done = requested_step_ != input_.step ? request_output(false) : Result<>();
         readback_.collect(wait);
         return done;
     });
 }
 
 void GpuPools::poll() {
-    if (readback_.census.step != orders_.step) collect_last_census(false);
+    if (readback_.output.step != input_.step) collect_last_output(false);
 }
 
 Result<> GpuPools::synchronize() {
-    return collect_last_census(true);
+    return collect_last_output(true);
 }
 
 std::uint32_t GpuPools::population(std::uint32_t emitter) {
-    if (readback_.census.step != orders_.step && !synchronize()) return 0;
+    if (readback_.output.step != input_.step && !synchronize()) return 0;
     return readback_.population(emitter);
 }
 
-Result<> GpuPools::snapshot(std::uint32_t emitter, std::uint32_t row, std::vector<Snapshot>& particles) {
+Result<> GpuPools::read_particles(std::uint32_t emitter, std::uint32_t row,
+                                  std::vector<ParticleRecord>& particles) {
     if (auto waited = synchronize(); !waited) return waited;
     particles.resize(population(emitter));
     if (particles.empty()) return {};
@@ -170,26 +172,26 @@ Result<> GpuPools::snapshot(std::uint32_t emitter, std::uint32_t row, std::vecto
         const Pool& pool = pools_[emitter];
         const auto count = static_cast<std::uint32_t>(particles.size());
         const std::uint32_t at_once = std::min<std::size_t>(
-            {pool.window_slots, device_.block_size() / (group_size * sizeof(Snapshot)) * group_size,
+            {pool.window_slots, device_.block_size() / (group_size * sizeof(ParticleRecord)) * group_size,
              1U << 20U});
-        const Result<GLuint> shader = program(emitter, Kernel::snapshot);
+        const Result<GLuint> shader = program(emitter, Kernel::read_particles);
         if (!shader) return shader.error();
         if (auto bound = bind(); !bound) return bound;
-        if (auto made = device_.reserve_words(shop_.snapshots,
-                                              std::size_t{std::min(count, at_once)} * words_in<Snapshot>);
+        if (auto made = device_.reserve_words(
+                shared_.records, std::size_t{std::min(count, at_once)} * words_in<ParticleRecord>);
             !made) {
             return made;
         }
-        device_.bind(4, shop_.snapshots);
+        device_.bind(4, shared_.records);
         ++device_.counters.waits;
         for (std::uint32_t first = 0; first < count; first += at_once) {
             const std::span share = std::span(particles).subspan(first, std::min(count - first, at_once));
             bind_slots(0, pool, first);
             device_.dispatch(*shader, std::array{emitter, first, at_once},
                              round_up(share.size(), group_size) / group_size);
-            device_.read(shop_.snapshots.buffer, 0, std::as_writable_bytes(share));
+            device_.read(shared_.records.buffer, 0, std::as_writable_bytes(share));
         }
-        std::erase_if(particles, [&](const Snapshot& each) { return each.row != row; });
+        std::erase_if(particles, [&](const ParticleRecord& each) { return each.row != row; });
         return {};
     });
 }

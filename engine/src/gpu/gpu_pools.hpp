@@ -7,8 +7,9 @@
 namespace mote::gpu {
 
 /// What all the pools of a world share.
-struct Workshop {
-    Workshop(std::unique_ptr<gl::Context> gl, const GpuOptions& options) : device(std::move(gl), options) {}
+struct SharedState {
+    SharedState(std::unique_ptr<gl::Context> gl, const GpuOptions& options)
+        : device(std::move(gl), options) {}
 
     Device device;
     Sorter sorter{device};
@@ -16,24 +17,24 @@ struct Workshop {
     bool recount = true;  ///< `world_live` is wrong, as after pools are destroyed with particles in them.
 
     // Scratch, used by one effect or emitter at a time
-    Storage queues, starts, counts, graves, holes, targets, snapshots;
+    Storage queues, starts, counts, dead_slots, holes, targets, records;
 };
 
 class GpuPools final : public Pools {
 public:
-    GpuPools(Orders& orders, Workshop& shop);
+    GpuPools(StepInput& input, SharedState& shared);
     ~GpuPools() override;
 
     // A step, in three parts, inside a visit. Each is done for all effects before the next.
     /// Returns an upper bound on the effect's particles during the step.
-    double foresee(const Environment& environment);
+    double update_bounds(const Environment& environment);
     void recount();
-    /// `crowded` says that the world may reach its budget.
-    Result<> step(const Environment& environment, bool crowded);
+    /// `near_budget` says that the world may reach its budget.
+    Result<> step(const Environment& environment, bool near_budget);
 
     /// An upper bound on an emitter's particles since the last step.
     std::uint32_t bound(std::uint32_t emitter) const { return pools_[emitter].bound; }
-    /// Binds the inputs and the ledger, which every shader reads.
+    /// Binds the inputs and the counters, which every shader reads.
     Result<> bind();
     /// Runs a kernel on an emitter's particles, or on the step's newborn.
     Result<> run(std::uint32_t emitter, Kernel kernel, Device::Words given = {}, bool newborn = false);
@@ -43,12 +44,13 @@ public:
     Result<> rebase() override;
     Result<> translate(kernels::Vec3<float> by) override;
     void poll() override;
-    Census& census() override { return readback_.census; }
-    Footprint footprint() const override;
+    StepOutput& output() override { return readback_.output; }
+    MemoryUsage usage() const override;
     std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) override;
     Result<> synchronize() override;
     std::uint32_t population(std::uint32_t emitter) override;
-    Result<> snapshot(std::uint32_t emitter, std::uint32_t row, std::vector<Snapshot>& particles) override;
+    Result<> read_particles(std::uint32_t emitter, std::uint32_t row,
+                            std::vector<ParticleRecord>& particles) override;
 
 private:
     struct Pool {
@@ -69,26 +71,26 @@ private:
     void bind_slots(GLuint binding, const Pool& pool, std::uint32_t first);
     Result<> make_room(const Environment& environment);
     void lay_out_queues();
-    Result<> step_emitter(std::uint32_t emitter, const Environment& environment, bool crowded);
-    Result<> give_births(std::uint32_t emitter, const Environment& environment, bool crowded);
+    Result<> step_emitter(std::uint32_t emitter, const Environment& environment, bool near_budget);
+    Result<> spawn_particles(std::uint32_t emitter, const Environment& environment, bool near_budget);
     void compact(std::uint32_t emitter);
-    Result<> collect_last_census(bool wait);
-    Result<> request_census(bool with_reports);
+    Result<> collect_last_output(bool wait);
+    Result<> request_output(bool with_reports);
 
-    Orders& orders_;
-    Workshop& shop_;
+    StepInput& input_;
+    SharedState& shared_;
     Device& device_;
     std::vector<Pool> pools_;
     std::vector<Entry> entries_;
     Inputs inputs_;
     std::uint32_t rows_ = 0;     ///< In use at the last step that reached the GPU.
     bool inputs_stale_ = false;  ///< The plan or the rows have changed since the last step.
-    Storage ledger_;
+    Storage counters_;
     Storage extents_;
-    Forecast forecast_;
+    CapacityBounds capacity_;
     Readback readback_;
     bool measures_ = false;  ///< The host has asked for bounds.
-    /// Of the last census that was asked for with all that the host wants.
+    /// Of the last readback that was asked for with all that the host wants.
     std::uint64_t requested_step_ = 0;
 };
 

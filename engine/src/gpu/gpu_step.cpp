@@ -10,17 +10,17 @@ namespace mote::gpu {
 
 using Contents = Device::Contents;
 
-double GpuPools::foresee(const Environment& environment) {
+double GpuPools::update_bounds(const Environment& environment) {
     readback_.collect(false);
-    forecast_.foresee(orders_, environment);
+    capacity_.update_bounds(input_, environment);
     double particles = 0;
-    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) particles += forecast_[emitter].slots;
+    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) particles += capacity_[emitter].slots;
     return particles;
 }
 
 void GpuPools::recount() {
-    if (ledger_.bytes == 0 || !bind()) return;
-    device_.bind(0, shop_.world_live);
+    if (counters_.bytes == 0 || !bind()) return;
+    device_.bind(0, shared_.world_live);
     for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
         device_.run(Utility::finish, {emitter, pools_[emitter].window_slots, 1});
     }
@@ -33,11 +33,11 @@ void GpuPools::lay_out_queues() {
         return queue == reports ? words_in<Report> : words_in<Spawn>;
     };
     const auto wanted = [&](std::size_t queue) {
-        return queue == reports ? std::min<double>(forecast_.reports(), limits::gpu_reports)
-                                : forecast_[queue].events;
+        return queue == reports ? std::min<double>(capacity_.reports(), limits::gpu_reports)
+                                : capacity_[queue].events;
     };
     const auto ordered_words = [&](std::size_t queue) {
-        return queue == reports ? 0 : orders_.spawns[queue].size() * words_in<Spawn>;
+        return queue == reports ? 0 : input_.spawns[queue].size() * words_in<Spawn>;
     };
 
     std::array<std::size_t, limits::emitters + 1> all_queues{};
@@ -68,11 +68,11 @@ Result<> GpuPools::make_room(const Environment& environment) {
         Pool& pool = pools_[emitter];
         // The dead keep their slots until the end of the step, but free their share of a budget or capacity.
         const double capacities =
-            static_cast<double>(orders_.rows_in_use) * orders_.plan.emitters[emitter].capacity;
+            static_cast<double>(input_.rows_in_use) * input_.plan.emitters[emitter].capacity;
         const double allowed =
             std::max<double>(pool.bound, 2 * std::min<double>(environment.budget, capacities));
         const auto bound =
-            static_cast<std::uint32_t>(std::min({forecast_[emitter].slots, allowed, 1.0 * pool.most_slots}));
+            static_cast<std::uint32_t>(std::min({capacity_[emitter].slots, allowed, 1.0 * pool.most_slots}));
         if (bound != 0) {
             const std::size_t bytes = pool.bytes_for(round_up(bound, group_size));
             if (auto made =
@@ -82,85 +82,86 @@ Result<> GpuPools::make_room(const Environment& environment) {
         }
         pool.next_bound = bound;
         slots = std::max<std::size_t>(slots, bound);
-        spawns = std::max(spawns, orders_.spawns[emitter].size() + entries_[emitter].room);
+        spawns = std::max(spawns, input_.spawns[emitter].size() + entries_[emitter].room);
     }
     const std::tuple<Storage&, std::size_t, Contents> needs[] = {
-        {shop_.queues, entries_.back().queue + std::size_t{entries_.back().room} * words_in<Report>,
+        {shared_.queues, entries_.back().queue + std::size_t{entries_.back().room} * words_in<Report>,
          Contents::any},
-        {shop_.starts, spawns, Contents::any},
-        {shop_.counts, spawns, Contents::any},
-        {shop_.graves, slots, Contents::any},
-        {shop_.holes, slots, Contents::any},
-        {shop_.targets, slots, Contents::zeroed}};
+        {shared_.starts, spawns, Contents::any},
+        {shared_.counts, spawns, Contents::any},
+        {shared_.dead_slots, slots, Contents::any},
+        {shared_.holes, slots, Contents::any},
+        {shared_.targets, slots, Contents::zeroed}};
     for (const auto& [storage, words, contents] : needs) {
         if (auto made = device_.reserve_words(storage, words, contents); !made) return made;
     }
     return {};
 }
 
-Result<> GpuPools::step(const Environment& environment, bool crowded) {
+Result<> GpuPools::step(const Environment& environment, bool near_budget) {
     for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
-        if (crowded || orders_.plan.emitters[emitter].capacity != ~0U)
-            sort_for_admission(orders_.spawns[emitter]);
+        if (near_budget || input_.plan.emitters[emitter].capacity != ~0U)
+            sort_for_admission(input_.spawns[emitter]);
     }
     // After a step that failed, rows that have since gone out of use may still have particles to clear.
-    const std::uint32_t rows = std::max(rows_, orders_.rows_in_use);
+    const std::uint32_t rows = std::max(rows_, input_.rows_in_use);
     Result<> done = make_room(environment);
-    if (done) done = inputs_.upload(environment, rows, entries_, &shop_.queues);
+    if (done) done = inputs_.upload(environment, rows, entries_, &shared_.queues);
     if (done)
-        done = device_.reserve_words(ledger_, ledger_words(pools_.size(), rows), Contents::kept_and_zeroed);
+        done =
+            device_.reserve_words(counters_, counter_words(pools_.size(), rows), Contents::kept_and_zeroed);
     if (!done) return done;
     for (Pool& pool : pools_) pool.bound = pool.next_bound;
-    rows_ = orders_.rows_in_use;
+    rows_ = input_.rows_in_use;
     inputs_stale_ = false;
     done = bind();
 
     const bool reports = entries_.back().room != 0;
-    if (reports) device_.clear(ledger_, pools_.size() * sizeof(Header), sizeof(Header));
-    for (const std::uint32_t emitter : orders_.plan.order) {
-        if (forecast_[emitter].slots + forecast_[emitter].events == 0) continue;
-        if (auto stepped = step_emitter(emitter, environment, crowded); !stepped) done = stepped;
+    if (reports) device_.clear(counters_, pools_.size() * sizeof(Header), sizeof(Header));
+    for (const std::uint32_t emitter : input_.plan.order) {
+        if (capacity_[emitter].slots + capacity_[emitter].events == 0) continue;
+        if (auto stepped = step_emitter(emitter, environment, near_budget); !stepped) done = stepped;
     }
-    return done && (reports || !readback_.is_behind()) ? request_census(true) : done;
+    return done && (reports || !readback_.is_behind()) ? request_output(true) : done;
 }
 
-Result<> GpuPools::step_emitter(std::uint32_t emitter, const Environment& environment, bool crowded) {
+Result<> GpuPools::step_emitter(std::uint32_t emitter, const Environment& environment, bool near_budget) {
     const auto advance = [&](bool newborn) {
-        device_.bind(3, shop_.queues);
-        device_.bind(6, shop_.graves);
+        device_.bind(3, shared_.queues);
+        device_.bind(6, shared_.dead_slots);
         return run(emitter,
                    environment.has_host_fields() ? Kernel::advance_among_host_fields : Kernel::advance,
                    std::array{newborn ? 1U : 0U}, newborn);
     };
     Result<> done = advance(false);
-    if (done) done = give_births(emitter, environment, crowded);
+    if (done) done = spawn_particles(emitter, environment, near_budget);
     if (done) done = advance(true);
-    // Even after a failure, so that the next step finds the accounts in order.
+    // Even after a failure, so that the next step finds the counters consistent.
     compact(emitter);
-    device_.bind(0, shop_.world_live);
+    device_.bind(0, shared_.world_live);
     device_.run(Utility::finish, {emitter, pools_[emitter].window_slots, 0});
     return done;
 }
 
-Result<> GpuPools::give_births(std::uint32_t emitter, const Environment& environment, bool crowded) {
+Result<> GpuPools::spawn_particles(std::uint32_t emitter, const Environment& environment, bool near_budget) {
     const Pool& pool = pools_[emitter];
-    const std::uint32_t capacity = orders_.plan.emitters[emitter].capacity;
-    const auto from_host = static_cast<std::uint32_t>(orders_.spawns[emitter].size());
+    const std::uint32_t capacity = input_.plan.emitters[emitter].capacity;
+    const auto from_host = static_cast<std::uint32_t>(input_.spawns[emitter].size());
     // Events come in the order of the GPU's threads, which matters only if some may be refused.
-    const bool contested = crowded || capacity != ~0U || forecast_[emitter].slots > pool.bound;
+    const bool contested = near_budget || capacity != ~0U || capacity_[emitter].slots > pool.bound;
     const std::uint32_t ordered = contested && entries_[emitter].room != 0 ? 1 : 0;
-    const Storage* order = &shop_.counts;  // Bound, but not read.
+    const Storage* order = &shared_.counts;  // Bound, but not read.
     if (ordered != 0) {
         const std::size_t most = from_host + entries_[emitter].room;
-        if (auto bound = shop_.sorter.bind_keys(most); !bound) return bound;
+        if (auto bound = shared_.sorter.bind_keys(most); !bound) return bound;
         device_.run(Utility::spawn_keys, {emitter, from_host}, most);
-        order = &shop_.sorter.sort(emitter, most);
+        order = &shared_.sorter.sort(emitter, most);
     }
-    device_.bind(0, shop_.world_live);
-    device_.bind(3, shop_.queues);
-    device_.bind(4, shop_.starts);
+    device_.bind(0, shared_.world_live);
+    device_.bind(3, shared_.queues);
+    device_.bind(4, shared_.starts);
     device_.bind(5, *order);
-    device_.bind(7, shop_.counts);
+    device_.bind(7, shared_.counts);
     device_.run(Utility::admit,
                 {emitter, from_host, ordered, capacity, environment.budget, pool.bound, pool.window_slots});
     return run(emitter, Kernel::birth, std::array{from_host, ordered}, true);
@@ -177,9 +178,9 @@ void GpuPools::compact(std::uint32_t emitter) {
         device_.run(Utility::compact, {emitter, number, stamp, pool.columns, pool.window_slots, from, to},
                     pool.bound / 16);
     };
-    device_.bind(4, shop_.holes);
-    device_.bind(6, shop_.graves);
-    device_.bind(7, shop_.targets);
+    device_.bind(4, shared_.holes);
+    device_.bind(6, shared_.dead_slots);
+    device_.bind(7, shared_.targets);
     phase(0, 0, 0);
     phase(1, 0, 0);
     for (std::uint32_t from = 0; from < pool.bound; from += pool.window_slots) {

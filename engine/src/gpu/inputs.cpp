@@ -1,15 +1,15 @@
 #include "gpu/inputs.hpp"
 
-#include "kernels/pack.hpp"
+#include "plan/pack.hpp"
 
 namespace mote::gpu {
 
 Result<> Inputs::upload(const Environment& environment, std::uint32_t rows, std::span<Entry> entries,
                         const Storage* queues) {
-    const std::vector<kernels::EmitterPlan>& plans = orders_.plan.emitters;
+    const std::vector<kernels::EmitterPlan>& plans = input_.plan.emitters;
     const std::size_t front = words_in<Directory> + entries.size() * words_in<Entry>;
     words_.resize(front);
-    kernels::Tables staged(words_);
+    plan::Tables staged(words_);
     if (planned_ == 0) {
         for (std::size_t emitter = 0; emitter < plans.size(); ++emitter) {
             entries[emitter].values = staged.add<kernels::Values>({&plans[emitter].values, 1});
@@ -23,16 +23,16 @@ Result<> Inputs::upload(const Environment& environment, std::uint32_t rows, std:
         return static_cast<std::uint32_t>(staged.add(records) - step_start + planned);
     };
     const Directory directory{environment.conditions, add(environment.forces), add(environment.colliders),
-                              add(std::span(orders_.rows).first(rows)),
+                              add(std::span(input_.rows).first(rows)),
                               static_cast<std::uint32_t>(plans.size())};
     for (std::size_t emitter = 0; emitter < plans.size(); ++emitter) {
-        entries[emitter].styles = add(std::span(orders_.styles[emitter]).first(rows));
+        entries[emitter].params = add(std::span(input_.params[emitter]).first(rows));
     }
     std::memcpy(words_.data(), &directory, sizeof directory);
     std::memcpy(words_.data() + words_in<Directory>, entries.data(), entries.size_bytes());
     const std::size_t step_words = words_.size() - step_start;
     if (queues != nullptr) {
-        for (const std::vector<Spawn>& spawns : orders_.spawns) staged.add<Spawn>(spawns);
+        for (const std::vector<Spawn>& spawns : input_.spawns) staged.add<Spawn>(spawns);
     }
 
     if (auto made = device_.reserve_words(storage_, planned + step_words, Device::Contents::kept); !made)
@@ -45,7 +45,7 @@ Result<> Inputs::upload(const Environment& environment, std::uint32_t rows, std:
 
     std::size_t next = bytes_in(step_start + step_words);
     for (std::size_t emitter = 0; queues != nullptr && emitter < plans.size(); ++emitter) {
-        const std::size_t bytes = orders_.spawns[emitter].size() * sizeof(Spawn);
+        const std::size_t bytes = input_.spawns[emitter].size() * sizeof(Spawn);
         device_.copy(*staging, next, queues->buffer, bytes_in(entries[emitter].queue) - bytes, bytes);
         next += bytes;
     }

@@ -9,19 +9,19 @@ namespace mote::gpu {
 /// and then what each step brings.
 class Inputs {
 public:
-    Inputs(Device& device, const Orders& orders) : device_(device), orders_(orders) {}
+    Inputs(Device& device, const StepInput& input) : device_(device), input_(input) {}
 
     const Storage& storage() const { return storage_; }
     void replan() { planned_ = 0; }
 
-    /// Uploads the orders, with so many of their rows. `entries` have their queues; the rest of each is
+    /// Uploads the StepInput, with so many of its rows. `entries` have their queues; the rest of each is
     /// filled in here. The host's spawns go into `queues`, when it is given.
     Result<> upload(const Environment& environment, std::uint32_t rows, std::span<Entry> entries,
                     const Storage* queues);
 
 private:
     Device& device_;
-    const Orders& orders_;
+    const StepInput& input_;
     Storage storage_;
     std::size_t planned_ = 0;  ///< The word at which the uploaded plans end; 0 before they are uploaded.
     std::vector<std::uint32_t> words_;

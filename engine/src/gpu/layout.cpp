@@ -1,5 +1,7 @@
 #include "gpu/layout.hpp"
 
+#include "kernels/streams.hpp"
+
 namespace mote::gpu {
 
 std::string layout_definitions() {
@@ -8,6 +10,7 @@ std::string layout_definitions() {
     constexpr std::pair<const char*, std::size_t> definitions[] = {
         {"GROUP", group_size},
         {"WINDOWS", most_windows},
+        {"SPIN_STREAM", kernels::spin_stream},
         {"DIRECTORY_FORCES", offsetof(Directory, forces) / word},
         {"DIRECTORY_COLLIDERS", offsetof(Directory, colliders) / word},
         {"DIRECTORY_ROWS", offsetof(Directory, rows) / word},
@@ -15,7 +18,7 @@ std::string layout_definitions() {
         {"DIRECTORY_WORDS", words_in<Directory>},
         {"ENTRY_VALUES", offsetof(Entry, values) / word},
         {"ENTRY_TABLES", offsetof(Entry, tables) / word},
-        {"ENTRY_STYLES", offsetof(Entry, styles) / word},
+        {"ENTRY_PARAMS", offsetof(Entry, params) / word},
         {"ENTRY_QUEUE", offsetof(Entry, queue) / word},
         {"ENTRY_ROOM", offsetof(Entry, room) / word},
         {"ENTRY_WORDS", words_in<Entry>},

@@ -31,7 +31,7 @@ struct Directory {
 struct Entry {
     std::uint32_t values;
     std::uint32_t tables;
-    std::uint32_t styles;
+    std::uint32_t params;
     std::uint32_t queue;  ///< In the queue buffer. The host's spawns end here, and the events' start.
     std::uint32_t room;   ///< For events.
 };
@@ -40,8 +40,8 @@ struct DispatchCommand {
     std::uint32_t x, y, z;
 };
 
-/// An effect's ledger has a Header for each Entry. Then, for each row, it has a live count for each emitter
-/// and a running count of dropped births.
+/// An effect's counter buffer has a Header for each Entry. Then, for each row, it has a live count for each
+/// emitter and a running count of dropped births.
 struct Header {
     std::uint32_t count;   ///< Slots in use as the step began.
     std::uint32_t births;  ///< They take the slots after those.

@@ -14,9 +14,9 @@ float from_ordered(std::uint32_t word) {
 
 }  // namespace
 
-Readback::Readback(Device& device, Forecast& forecast, std::size_t emitters)
-    : device_(device), forecast_(forecast), populations_(emitters) {
-    census.live.resize(emitters);
+Readback::Readback(Device& device, CapacityBounds& capacity, std::size_t emitters)
+    : device_(device), capacity_(capacity), populations_(emitters) {
+    output.live.resize(emitters);
 }
 
 bool Readback::is_behind() const {
@@ -27,24 +27,24 @@ Result<> Readback::request(const Parts& parts) {
     if (spare_.empty()) spare_.emplace_back();
     Copy& copy = spare_.back();
     const gl::Context& gl = device_.gl();
-    const std::size_t ledger = bytes_in(ledger_words(populations_.size(), parts.rows));
+    const std::size_t counters = bytes_in(counter_words(populations_.size(), parts.rows));
     const std::size_t extents = parts.extents != nullptr ? parts.rows * sizeof(Extent) : 0;
     const std::size_t reports = parts.report_room * sizeof(Report);
-    if (const std::size_t bytes = ledger + extents + reports; copy.storage.bytes < bytes) {
+    if (const std::size_t bytes = counters + extents + reports; copy.storage.bytes < bytes) {
         copy.storage = {gl::Buffer(gl), 0};
         gl.BindBuffer(GL_COPY_WRITE_BUFFER, copy.storage.buffer);
         if (auto made = gl::allocate(gl, GL_COPY_WRITE_BUFFER, bytes + bytes / 2, GL_STREAM_READ); !made)
             return made;
         copy.storage.bytes = bytes + bytes / 2;
     }
-    device_.copy(parts.ledger.buffer, 0, copy.storage.buffer, 0, ledger);
+    device_.copy(parts.counters.buffer, 0, copy.storage.buffer, 0, counters);
     if (parts.extents != nullptr)
-        device_.copy(parts.extents->buffer, 0, copy.storage.buffer, ledger, extents);
-    device_.copy(parts.queues.buffer, bytes_in(parts.first_report), copy.storage.buffer, ledger + extents,
+        device_.copy(parts.extents->buffer, 0, copy.storage.buffer, counters, extents);
+    device_.copy(parts.queues.buffer, bytes_in(parts.first_report), copy.storage.buffer, counters + extents,
                  reports);
 
     copy.fence = gl::Fence(gl);
-    copy.totals = forecast_.totals();
+    copy.totals = capacity_.totals();
     copy.rows = parts.rows;
     copy.extents = parts.extents != nullptr;
     copy.report_room = parts.report_room;
@@ -70,45 +70,45 @@ void Readback::collect(bool wait) {
 
 void Readback::take_in(const Copy& copy) {
     const std::size_t emitters = populations_.size();
-    const std::size_t ledger = ledger_words(emitters, copy.rows);
-    words_.resize(ledger + (copy.extents ? copy.rows * words_in<Extent> : 0));
+    const std::size_t counters = counter_words(emitters, copy.rows);
+    words_.resize(counters + (copy.extents ? copy.rows * words_in<Extent> : 0));
     device_.read(copy.storage.buffer, 0, std::as_writable_bytes(std::span(words_)));
     const auto header = [&](std::size_t index, std::size_t field) {
         return words_[index * words_in<Header> + field / sizeof(std::uint32_t)];
     };
 
-    census.step = copy.totals.step;
+    output.step = copy.totals.step;
     dropped_.resize(std::max<std::size_t>(dropped_.size(), copy.rows));
     for (std::size_t emitter = 0; emitter < emitters; ++emitter) {
         populations_[emitter] = header(emitter, offsetof(Header, count));
-        census.live[emitter].resize(copy.rows);
+        output.live[emitter].resize(copy.rows);
     }
-    forecast_.learn(copy.totals, populations_);
+    capacity_.learn(copy.totals, populations_);
     for (std::uint32_t row = 0; row < copy.rows; ++row) {
-        const std::uint32_t* counts = &words_[ledger_words(emitters, row)];
+        const std::uint32_t* counts = &words_[counter_words(emitters, row)];
         for (std::size_t emitter = 0; emitter < emitters; ++emitter)
-            census.live[emitter][row] = counts[emitter];
+            output.live[emitter][row] = counts[emitter];
         const std::uint32_t dropped = counts[emitters] - std::exchange(dropped_[row], counts[emitters]);
-        if (dropped != 0) census.drops.push_back({census.step, row, dropped});
+        if (dropped != 0) output.drops.push_back({output.step, row, dropped});
     }
 
     extents_.resize(copy.extents ? copy.rows : 0);
     for (std::size_t row = 0; row < extents_.size(); ++row) {
         const Extent grown = lanes::read_bundle<Extent, float>([&](std::size_t word) {
-            return lanes::as_uint(from_ordered(words_[ledger + row * words_in<Extent> + word]));
+            return lanes::as_uint(from_ordered(words_[counters + row * words_in<Extent> + word]));
         });
         extents_[row] = {copy.shifted - grown.low, copy.shifted + grown.high};
     }
 
-    const std::size_t first = census.reports.size();
-    census.reports.resize(first + std::min(header(emitters, offsetof(Header, events)), copy.report_room));
-    const std::span reports = std::span(census.reports).subspan(first);
+    const std::size_t first = output.reports.size();
+    output.reports.resize(first + std::min(header(emitters, offsetof(Header, events)), copy.report_room));
+    const std::span reports = std::span(output.reports).subspan(first);
     device_.read(copy.storage.buffer, bytes_in(words_.size()), std::as_writable_bytes(reports));
     for (Report& report : reports) report.position = report.position + copy.shifted;
 }
 
 std::optional<Extent> Readback::extent(std::uint32_t row, std::uint64_t since) const {
-    if (census.step < since || row >= extents_.size() || census.live_in(row) == 0) return std::nullopt;
+    if (output.step < since || row >= extents_.size() || output.live_in(row) == 0) return std::nullopt;
     return extents_[row];
 }
 

@@ -2,17 +2,17 @@
 
 #include <deque>
 
+#include "gpu/capacity_bounds.hpp"
 #include "gpu/device.hpp"
-#include "gpu/forecast.hpp"
 
 namespace mote::gpu {
 
-/// Brings copies of an effect's ledger back from the GPU, each when it is ready, and keeps the census.
+/// Brings copies of an effect's counters back from the GPU, each when it is ready, and keeps the StepOutput.
 class Readback {
 public:
     /// What a copy is made of.
     struct Parts {
-        const Storage& ledger;
+        const Storage& counters;
         std::uint32_t rows;
         const Storage* extents;  ///< Null when they were not measured.
         const Storage& queues;
@@ -20,7 +20,7 @@ public:
         std::uint32_t report_room;
     };
 
-    Readback(Device& device, Forecast& forecast, std::size_t emitters);
+    Readback(Device& device, CapacityBounds& capacity, std::size_t emitters);
 
     /// True when so many copies are under way that one with no reports is not worth making.
     bool is_behind() const;
@@ -32,13 +32,13 @@ public:
     std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) const;
     void translate(kernels::Vec3<float> by);
 
-    Census census;
+    StepOutput output;
 
 private:
     struct Copy {
         Storage storage;
         gl::Fence fence;
-        Forecast::Totals totals;
+        CapacityBounds::Totals totals;
         std::uint32_t rows = 0;
         bool extents = false;
         std::uint32_t report_room = 0;
@@ -48,7 +48,7 @@ private:
     void take_in(const Copy& copy);
 
     Device& device_;
-    Forecast& forecast_;
+    CapacityBounds& capacity_;
     std::deque<Copy> pending_;
     std::vector<Copy> spare_;
     std::vector<std::uint32_t> words_;
@@ -57,8 +57,8 @@ private:
     std::vector<Extent> extents_;
 };
 
-/// Words in the ledger of an effect.
-constexpr std::size_t ledger_words(std::size_t emitters, std::size_t rows) {
+/// Words in the counters of an effect.
+constexpr std::size_t counter_words(std::size_t emitters, std::size_t rows) {
     return (emitters + 1) * (words_in<Header> + rows);
 }
 

@@ -1,7 +1,7 @@
 #include "gpu/shaders.hpp"
 
 #include "embedded/compute.hpp"
-#include "gpu/trace_machine.hpp"
+#include "gpu/trace_context.hpp"
 #include "kernels/advance.hpp"
 #include "kernels/birth.hpp"
 #include "kernels/extent.hpp"
@@ -10,7 +10,7 @@ namespace mote::gpu {
 namespace {
 
 namespace files = embedded::compute;
-using L = TraceMachine::Lanes;
+using L = TraceContext::Lanes;
 using Word = Tracer::Word;
 
 Batch::Kind kind_of(Kernel kernel) {
@@ -20,82 +20,99 @@ Batch::Kind kind_of(Kernel kernel) {
 }
 
 struct StreamWriter {
-    TraceMachine& m;
+    TraceContext& ctx;
 
-    void position(std::uint32_t index, L x, L y, L z, L size) {
-        m.perform("put_position", Word(index), x, y, z, size);
+    template <StreamId Id>
+    void put(std::uint32_t index, L x, L y) {
+        static_assert(streams[Id].components == 2 && !streams[Id].halves);
+        write<Id>("put_2_words", index, as_uint(x), as_uint(y));
     }
-    void color(std::uint32_t index, const Vec4<L>& rgba) {
-        m.perform("put_color", Word(index), pack_halves(rgba.x, rgba.y), pack_halves(rgba.z, rgba.w));
+
+    template <StreamId Id>
+    void put(std::uint32_t index, L x, L y, L z, L w) {
+        static_assert(streams[Id].components == 4);
+        if constexpr (streams[Id].halves) {
+            write<Id>("put_2_words", index, pack_halves(x, y), pack_halves(z, w));
+        } else {
+            write<Id>("put_4_words", index, as_uint(x), as_uint(y), as_uint(z), as_uint(w));
+        }
     }
-    void spin(std::uint32_t index, L first, L second) { m.perform("put_spin", Word(index), first, second); }
-    void axis(std::uint32_t index, L x, L y, L z, L w) { m.perform("put_axis", Word(index), x, y, z, w); }
+
+    template <StreamId Id, class... Words>
+    void write(std::string_view function, std::uint32_t index, Words... words) {
+        ctx.perform(function, Word(std::uint32_t{Id}), Word(index), words...);
+    }
 };
 
 /// A T from the words that the dispatch was given.
 template <class T>
-auto given(TraceMachine& m, std::uint32_t first = 0) {
-    return m.record_in<T>("given").template at<T>(first);
+auto given(TraceContext& ctx, std::uint32_t first = 0) {
+    return ctx.record_in<T>("given").template at<T>(first);
 }
 
-/// Runs the kernel on the machine, and returns its frame.
-std::string_view trace(Kernel kernel, TraceMachine& m) {
+/// Runs the kernel on the context, and returns the shader that calls it.
+std::string_view trace(Kernel kernel, TraceContext& ctx) {
     switch (kernel) {
     case Kernel::birth: {
-        const auto spawn = m.record_in<Spawn<float>>("spawn_word");
-        give_birth(m, spawn, conceive(m, spawn, m.input("birth_number")));
+        const auto spawn = ctx.record_in<Spawn<float>>("spawn_word");
+        init_particle(ctx, spawn, identify(ctx, spawn, ctx.input("birth_number")));
         return files::birth_comp;
     }
     case Kernel::advance:
     case Kernel::advance_among_host_fields: {
-        const Entrance<L> entrance = enter_step(m, given<std::uint32_t>(m) != 0U);
-        const Mask<L> gone = m.plan.substeps || m.has_host_fields()
-                                 ? advance(m, entrance)
-                                 : grow_older(m, entrance, m.plan.death_events);
-        m.when(gone, [&] { m.perform("retire", m.word(column::row)); });
+        const StepEntry<L> entry = enter_step(ctx, given<std::uint32_t>(ctx) != 0U);
+        const Mask<L> gone = ctx.plan.substeps || ctx.has_host_fields()
+                                 ? advance(ctx, entry)
+                                 : advance_age(ctx, entry, ctx.plan.death_events);
+        ctx.when(gone, [&] { ctx.perform("retire", ctx.word(column::row)); });
         return files::advance_comp;
     }
-    case Kernel::rebase: rebase(m); return files::visit_comp;
-    case Kernel::translate: translate(m, given<Vec3<float>>(m)); return files::visit_comp;
+    case Kernel::rebase: rebase(ctx); return files::visit_comp;
+    case Kernel::translate: translate(ctx, given<Vec3<float>>(ctx)); return files::visit_comp;
     case Kernel::measure: {
-        const Extent<L> extent = extent_of(m);
+        const Extent<L> extent = extent_of(ctx);
         const auto ordered = [](Vec3<L> v) {
             return std::array{ordered_word(v.x), ordered_word(v.y), ordered_word(v.z)};
         };
-        Word word = m.word(column::row) * words_in<Extent<float>>;
+        Word word = ctx.word(column::row) * words_in<Extent<float>>;
         // The low corner is negated, so that both grow from a cleared buffer.
         for (const Vec3<L>& corner : {-extent.low, extent.high}) {
             for (const Word& value : ordered(corner))
-                m.perform("raise_output", std::exchange(word, word + 1U), value);
+                ctx.perform("raise_output", std::exchange(word, word + 1U), value);
         }
         return files::visit_comp;
     }
     case Kernel::cull: {
         std::array<Vec4<L>, view_planes> planes;
         for (std::uint32_t index = 0; index < view_planes; ++index)
-            planes[index] = given<Vec4<float>>(m, 1 + 4 * index);
-        m.when(is_in_view(extent_of(m), planes), [&] { m.perform("set_seen"); });
+            planes[index] = given<Vec4<float>>(ctx, 1 + 4 * index);
+        ctx.when(is_in_view(extent_of(ctx), planes), [&] { ctx.perform("set_seen"); });
         return files::cull_comp;
     }
-    case Kernel::snapshot:
-        m.write("set_output", m.input("slot_in_window") * words_in<Snapshot<float>>, snapshot_of(m));
+    case Kernel::read_particles:
+        ctx.write("set_output", ctx.input("slot_in_window") * words_in<ParticleRecord<float>>,
+                  record_of(ctx));
         return files::visit_comp;
     case Kernel::depth_keys:
     case Kernel::ribbon_keys: {
-        const auto key = sort_key(m, kind_of(kernel), given<Vec3<float>>(m));
-        m.perform("put_key", key[0], key[1], key[2], key[3]);
+        const auto key = sort_key(ctx, kind_of(kernel), given<Vec3<float>>(ctx));
+        ctx.perform("put_key", key[0], key[1], key[2], key[3]);
         return files::keys_comp;
     }
-    default: {
-        StreamWriter out{m};
-        write_elements(m, kind_of(kernel), m.input("this_slot"), out);
+    case Kernel::particles:
+    case Kernel::trails:
+    case Kernel::ribbons: {
+        StreamWriter out{ctx};
+        write_elements(ctx, kind_of(kernel), ctx.input("this_slot"), out);
         return files::elements_comp;
     }
+    case Kernel::count: break;
     }
+    unreachable();
 }
 
 std::string preamble() {
-    return "#version 430 core\n" + layout_definitions() + std::string(files::ledger_glsl);
+    return "#version 430 core\n" + layout_definitions() + std::string(files::counters_glsl);
 }
 
 }  // namespace
@@ -117,14 +134,14 @@ bool uses(const EmitterPlan& plan, Kernel kernel) {
 }
 
 std::string source_of(Kernel kernel, const EmitterPlan& plan) {
-    TraceMachine m(plan, kernel == Kernel::advance_among_host_fields);
-    const std::string_view frame = trace(kernel, m);
+    TraceContext ctx(plan, kernel == Kernel::advance_among_host_fields);
+    const std::string_view shell = trace(kernel, ctx);
     return preamble()
         .append("#define COLUMNS " + std::to_string(plan.columns.count) + "u\n")
         .append(files::kernel_glsl)
         .append(kernel <= Kernel::advance_among_host_fields ? files::events_glsl : "")
-        .append(frame)
-        .append("void kernel() {\n" + to_glsl(m.graph()) + "}\n");
+        .append(shell)
+        .append("void kernel() {\n" + to_glsl(ctx.graph()) + "}\n");
 }
 
 std::string source_of(Utility utility) {

@@ -8,7 +8,7 @@
 
 namespace mote::gpu {
 
-/// Traced from an emitter's kernels, and set into a frame from shaders/gpu.
+/// Traced from an emitter's kernels, and called by a shader from shaders/gpu.
 enum class Kernel {
     birth,
     advance,
@@ -17,7 +17,7 @@ enum class Kernel {
     translate,
     measure,
     cull,
-    snapshot,
+    read_particles,
     depth_keys,
     ribbon_keys,
     particles,

@@ -4,16 +4,17 @@ namespace mote::gpu {
 namespace {
 
 /// As in sort.comp.
-enum Phase : std::uint32_t { begin, fetch, tally, scatter, invert };
+enum Phase : std::uint32_t { begin, fetch, histogram, scatter, invert };
 
-/// Keys for each thread. Every group reads all groups' tallies, so fewer, longer stretches are cheaper.
+/// Keys for each thread. Every group reads all groups' histograms, so fewer, longer stretches are cheaper.
 constexpr std::size_t keys_per_thread = 8;
 
 }  // namespace
 
 Result<> Sorter::bind_keys(std::size_t most) {
-    constexpr std::size_t tallies = 1 + std::size_t{most_looping_groups} * group_size;
-    if (auto made = device_.reserve_words(tallies_, tallies, Device::Contents::zeroed); !made) return made;
+    constexpr std::size_t histograms = 1 + std::size_t{most_looping_groups} * group_size;
+    if (auto made = device_.reserve_words(histograms_, histograms, Device::Contents::zeroed); !made)
+        return made;
     for (const std::span<Storage> arrays :
          {std::span<Storage>(words_), std::span<Storage>(keys_), std::span<Storage>(order_)}) {
         for (Storage& array : arrays) {
@@ -31,7 +32,7 @@ const Storage& Sorter::sort(std::uint32_t emitter, std::size_t most) {
         device_.bind(6, keys_[1 - side]);
         device_.bind(7, order_[1 - side]);
     };
-    device_.bind(0, tallies_);
+    device_.bind(0, histograms_);
     // A word takes an even number of passes, so one that is the same in all keys can be skipped on the GPU.
     for (std::size_t word = words_.size(); word-- > 0;) {
         const std::uint32_t stamp = device_.stamp();
@@ -40,7 +41,7 @@ const Storage& Sorter::sort(std::uint32_t emitter, std::size_t most) {
         device_.run(Utility::sort, {emitter, word + 1 == words_.size() ? begin : fetch, stamp}, most);
         for (std::uint32_t byte = 0; byte < 4; ++byte) {
             bind_side(byte % 2);
-            device_.run(Utility::sort, {emitter, tally, stamp, 8 * byte}, most / keys_per_thread);
+            device_.run(Utility::sort, {emitter, histogram, stamp, 8 * byte}, most / keys_per_thread);
             device_.run(Utility::sort, {emitter, scatter, stamp, 8 * byte}, most / keys_per_thread);
         }
     }

@@ -4,7 +4,7 @@
 
 namespace mote::gpu {
 
-/// Sorts on the GPU by keys of several words. How many there are is Header::sorted of the bound ledger.
+/// Sorts on the GPU by keys of several words. How many there are is Header::sorted of the bound counters.
 class Sorter {
 public:
     explicit Sorter(Device& device) : device_(device) {}
@@ -20,7 +20,7 @@ private:
     Device& device_;
     std::array<Storage, kernels::key_words> words_;
     std::array<Storage, 2> keys_, order_;
-    Storage tallies_;
+    Storage histograms_;
 };
 
 }  // namespace mote::gpu

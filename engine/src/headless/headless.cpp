@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #define EGL_NO_X11
@@ -29,16 +30,23 @@ std::vector<EGLDisplay> list_displays() {
 
 EGLContext create_context(EGLDisplay display, const HeadlessOptions& options) {
     if (!eglInitialize(display, nullptr, nullptr) || !eglBindAPI(EGL_OPENGL_API)) return EGL_NO_CONTEXT;
-    // clang-format off
-    const std::array<EGLint, 9> attributes{
-        EGL_CONTEXT_MAJOR_VERSION, options.version.major,
-        EGL_CONTEXT_MINOR_VERSION, options.version.minor,
-        EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-        // EGL 1.4 takes this attribute, and not the plainer one of 1.5.
-        EGL_CONTEXT_FLAGS_KHR, options.debug ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0,
-        EGL_NONE};
-    // clang-format on
-    return eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    // A driver may give exactly the version that it is asked for, as NVIDIA's does.
+    for (const gl::Version version : {gl::Version{4, 3}, options.version}) {
+        if (std::tie(version.major, version.minor) < std::tie(options.version.major, options.version.minor))
+            continue;
+        // clang-format off
+        const std::array<EGLint, 9> attributes{
+            EGL_CONTEXT_MAJOR_VERSION, version.major,
+            EGL_CONTEXT_MINOR_VERSION, version.minor,
+            EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+            // EGL 1.4 takes this attribute, and not the plainer one of 1.5.
+            EGL_CONTEXT_FLAGS_KHR, options.debug ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0,
+            EGL_NONE};
+        // clang-format on
+        EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+        if (context != EGL_NO_CONTEXT) return context;
+    }
+    return EGL_NO_CONTEXT;
 }
 
 void GLAD_API_PTR collect(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,

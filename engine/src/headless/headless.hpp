@@ -9,7 +9,7 @@
 namespace mote {
 
 struct HeadlessOptions {
-    gl::Version version;  ///< The least; drivers give their newest.
+    gl::Version version;  ///< The least. The context has the GPU back end's, if the driver does.
     bool debug = false;   ///< Collect the driver's complaints for take_errors().
 };
 

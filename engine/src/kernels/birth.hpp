@@ -9,19 +9,19 @@
 namespace mote::kernels {
 
 /// A unit vector in the emitter's cone.
-template <class M, class L>
-Vec3<L> heading(M& m, Dice<L> dice, Vec3<L> outward) {
-    const Values& values = m.plan.values;
-    const Distribution distribution = m.plan.distributions.direction;
-    const Float<L> s = random::shape<L>(distribution, dice.c, table_at(m, values.direction_table));
+template <class Ctx, class L>
+Vec3<L> sample_direction(Ctx& ctx, RandomWords<L> words, Vec3<L> outward) {
+    const Values& values = ctx.plan.values;
+    const Distribution distribution = ctx.plan.distributions.direction;
+    const Float<L> s = random::shape<L>(distribution, words.c, table_at(ctx, values.direction_table));
     const Float<L> share = distribution == Distribution::curve ? s * 0.5f + 0.5f : abs(s);
-    const Vec3<L> in_cone = on_sphere<L>(min(share * m(values.cone_height), 2.0f), dice.d);
-    return m.plan.outward ? basis_around(outward).turn(in_cone) : m(values.aim).turn(in_cone);
+    const Vec3<L> in_cone = on_sphere<L>(min(share * ctx(values.cone_height), 2.0f), words.d);
+    return ctx.plan.outward ? basis_around(outward).turn(in_cone) : ctx(values.aim).turn(in_cone);
 }
 
 /// Where the instance was, `ago` ticks before the end of the step.
 template <class L>
-struct Stance {
+struct InstanceMotion {
     Vec3<L> position, velocity;
     Float<L> scale;
     Float<L> earlier;  ///< The share of the step's movement that was still to come.
@@ -29,35 +29,36 @@ struct Stance {
     auto fields() { return std::tie(position, velocity, scale, earlier); }
 };
 
-template <class M, class L = LanesOf<M>>
-Stance<L> stance_at(M& m, Uint<L> flags, Int<L> ago) {
-    const auto instance = m.instance();
-    Stance<L> stance{instance[&Row::position], Vec3<L>::all(0.0f), instance[&Row::scale], 0.0f};
+template <class Ctx, class L = LanesOf<Ctx>>
+InstanceMotion<L> instance_motion_at(Ctx& ctx, Uint<L> flags, Int<L> ago) {
+    const auto instance = ctx.instance();
+    InstanceMotion<L> then{instance[&InstanceRecord::position], Vec3<L>::all(0.0f),
+                           instance[&InstanceRecord::scale], 0.0f};
     const auto go_back = [&] {
-        const Float<L> per_tick = instance[&Row::per_tick];
-        const Vec3<L> moved = instance[&Row::moved];
-        stance.earlier = min(to_float(ago) * per_tick, 1.0f);
-        stance.position = stance.position - moved * stance.earlier;
-        stance.velocity = moved * (per_tick * m(m.plan.values.ticks_per_second));
-        stance.scale = stance.scale - instance[&Row::grown] * stance.earlier;
+        const Float<L> per_tick = instance[&InstanceRecord::per_tick];
+        const Vec3<L> moved = instance[&InstanceRecord::moved];
+        then.earlier = min(to_float(ago) * per_tick, 1.0f);
+        then.position = then.position - moved * then.earlier;
+        then.velocity = moved * (per_tick * ctx(ctx.plan.values.ticks_per_second));
+        then.scale = then.scale - instance[&InstanceRecord::grown] * then.earlier;
     };
-    m.when(has(flags, Row::moving), go_back, stance);
-    return stance;
+    ctx.when(has(flags, InstanceRecord::moving), go_back, then);
+    return then;
 }
 
 /// Takes a motion from the emitter's axes to the space that particles are stored in. Returns its scale.
-template <class M, class Order, class L>
-Float<L> place(M& m, const Order& spawn, Mask<L> placed, Int<L> ago, Motion<L>& motion) {
-    const auto instance = m.instance();
-    const Uint<L> flags = instance[&Row::flags];
-    const auto from_world = host_frame(m);
-    const Stance<L> stance = stance_at(m, flags, ago);
+template <class Ctx, class Order, class L>
+Float<L> place(Ctx& ctx, const Order& spawn, Mask<L> placed, Int<L> ago, Motion<L>& motion) {
+    const auto instance = ctx.instance();
+    const Uint<L> flags = instance[&InstanceRecord::flags];
+    const auto from_world = world_to_storage(ctx);
+    const InstanceMotion<L> then = instance_motion_at(ctx, flags, ago);
     const auto turn = [](const Basis<L>& axes, Motion<L> before) {
         return Motion<L>{axes.turn(before.position), axes.turn(before.velocity)};
     };
 
-    Motion<L> source{m.plan.local ? Vec3<L>::all(0.0f) : stance.position,
-                     from_world.vector(stance.velocity) * m(m.plan.values.inherit_velocity)};
+    Motion<L> source{ctx.plan.local ? Vec3<L>::all(0.0f) : then.position,
+                     from_world.vector(then.velocity) * ctx(ctx.plan.values.inherit_velocity)};
     Mask<L> aligned = false;
     const auto take_place = [&] {
         source = {from_world.point(spawn[&Spawn<float>::position]),
@@ -66,105 +67,108 @@ Float<L> place(M& m, const Order& spawn, Mask<L> placed, Int<L> ago, Motion<L>& 
         aligned = dot(up, up) > 0.5f;
         motion = select(aligned, turn(basis_around(from_world.direction(up)), motion), motion);
     };
-    m.when(placed, take_place, source, aligned, motion);
+    ctx.when(placed, take_place, source, aligned, motion);
 
-    const Float<L> scale = m.plan.local ? Float<L>(1.0f) : stance.scale;
-    if (!m.plan.local) {
+    const Float<L> scale = ctx.plan.local ? Float<L>(1.0f) : then.scale;
+    if (!ctx.plan.local) {
         const auto follow = [&] {
-            motion =
-                turn(basis_of(instance[&Row::rotation] - instance[&Row::turned] * stance.earlier), motion);
+            motion = turn(basis_of(instance[&InstanceRecord::rotation] -
+                                   instance[&InstanceRecord::turned] * then.earlier),
+                          motion);
         };
-        m.when(has(flags, Row::rotated) && !aligned, follow, motion);
+        ctx.when(has(flags, InstanceRecord::rotated) && !aligned, follow, motion);
     }
     motion = {source.position + motion.position * scale, source.velocity + motion.velocity * scale};
     // Inherited speed is the one thing that can multiply from generation to generation.
-    m.when(placed || has(flags, Row::moving), [&] { motion = tame(motion); }, motion);
+    ctx.when(placed || has(flags, InstanceRecord::moving), [&] { motion = clamp_motion(motion); }, motion);
     return scale;
 }
 
 /// Rotation, frame and colour, for the emitters that keep them.
-template <class M, class Order, class L = LanesOf<M>>
-void dress(M& m, const Order& spawn, Mask<L> placed) {
-    const Columns& columns = m.plan.columns;
+template <class Ctx, class Order, class L = LanesOf<Ctx>>
+void init_attributes(Ctx& ctx, const Order& spawn, Mask<L> placed) {
+    const Columns& columns = ctx.plan.columns;
     if (columns.rotation == 0 && columns.frame == 0 && columns.color == 0) return;
-    const Values& values = m.plan.values;
-    const auto& distributions = m.plan.distributions;
-    const Dice<L> dice = roll(m, slot::dress);
+    const Values& values = ctx.plan.values;
+    const auto& distributions = ctx.plan.distributions;
+    const RandomWords<L> words = random_words(ctx, slot::attributes);
     if (columns.rotation != 0) {
-        put(m, columns.rotation, draw(m, distributions.rotation, values.rotation, dice.a));
-        put(m, columns.rotation + 1, draw(m, distributions.spin, values.spin, dice.b));
+        put(ctx, columns.rotation, draw(ctx, distributions.rotation, values.rotation, words.a));
+        put(ctx, columns.rotation + 1, draw(ctx, distributions.spin, values.spin, words.b));
     }
     if (columns.frame != 0) {
-        put(m, columns.frame, to_float(floor_to_int(draw(m, distributions.frame, values.frame, dice.c))));
+        put(ctx, columns.frame,
+            to_float(floor_to_int(draw(ctx, distributions.frame, values.frame, words.c))));
     }
     if (columns.color != 0) {
         const auto from_palette = [&] {
-            const Uint<L> choice = random::pick<L>(dice.d, table_at(m, values.color.table));
-            return look_up<Vec4<float>>(m, m(values.palette) + (choice << 2U));
+            const Uint<L> choice = random::pick<L>(words.d, table_at(ctx, values.color.table));
+            return look_up<Vec4<float>>(ctx, ctx(values.palette) + (choice << 2U));
         };
-        Vec4<L> color = m.plan.palette ? from_palette() : draw(m, distributions.color, values.color, dice.d);
+        Vec4<L> color =
+            ctx.plan.palette ? from_palette() : draw(ctx, distributions.color, values.color, words.d);
         const auto inherit = [&] {
             color = min(color * spawn[&Spawn<float>::color], Vec4<L>::all(limits::magnitude));
         };
-        m.when(placed, inherit, color);
-        put(m, columns.color, color);
+        ctx.when(placed, inherit, color);
+        put(ctx, columns.color, color);
     }
 }
 
-/// What the axis stream shows of a particle for all its life. Keeping it costs less than a roll in each
+/// What the axis stream shows of a particle for all its life. Keeping it costs less than Philox in each
 /// frame.
-template <class M, class L = LanesOf<M>>
-void choose_axis(M& m) {
-    const Dice<L> dice = roll(m, slot::look);
-    put(m, m.plan.columns.axis, random::unit<L>(dice.c));
-    if (m.plan.form == Form::mesh)
-        put(m, m.plan.columns.axis + 1, on_sphere<L>(random::unit<L>(dice.a) * 2.0f, dice.b));
+template <class Ctx, class L = LanesOf<Ctx>>
+void choose_axis(Ctx& ctx) {
+    const RandomWords<L> words = random_words(ctx, slot::axis);
+    put(ctx, ctx.plan.columns.axis, random::unit<L>(words.c));
+    if (ctx.plan.form.axis == AxisSource::random)
+        put(ctx, ctx.plan.columns.axis + 1, on_sphere<L>(random::unit<L>(words.a) * 2.0f, words.b));
 }
 
-/// Names birth `number` of the Spawn record `spawn`, and returns its dice. Until the newborn is taken over
-/// the rest of the step, its `left` column holds the ticks of that rest.
-template <class M, class Order, class L = LanesOf<M>>
-Dice<L> conceive(M& m, const Order& spawn, std::type_identity_t<Uint<L>> number) {
+/// Names birth `number` of the Spawn record `spawn`, and returns its random words. Until the newborn is taken
+/// over the rest of the step, its `ticks_left` column holds the ticks of that rest.
+template <class Ctx, class Order, class L = LanesOf<Ctx>>
+RandomWords<L> identify(Ctx& ctx, const Order& spawn, std::type_identity_t<Uint<L>> number) {
     using Fields = Spawn<float>;
     Int<L> ago = spawn[&Fields::ago];
-    m.when(
+    ctx.when(
         has(spawn[&Fields::flags], Fields::thinned), [&] { number = spawn[&Fields::skip].at(number); },
         number);
-    m.when(number != 0U, [&] { ago = ago - as_int(spawn[&Fields::delay].at(number)); }, ago);
-    put(m, column::row, spawn[&Fields::row]);
-    put(m, column::id, spawn[&Fields::id] + number);
-    put(m, column::left, ago);
-    return roll(m, slot::launch);
+    ctx.when(number != 0U, [&] { ago = ago - as_int(spawn[&Fields::delay].at(number)); }, ago);
+    put(ctx, column::row, spawn[&Fields::row]);
+    put(ctx, column::id, spawn[&Fields::id] + number);
+    put(ctx, column::ticks_left, ago);
+    return random_words(ctx, slot::launch);
 }
 
 /// Fills the other columns of a particle that has been conceived.
-template <class M, class Order, class L>
-void give_birth(M& m, const Order& spawn, Dice<L> dice) {
-    const Values& values = m.plan.values;
-    const Columns& columns = m.plan.columns;
+template <class Ctx, class Order, class L>
+void init_particle(Ctx& ctx, const Order& spawn, RandomWords<L> words) {
+    const Values& values = ctx.plan.values;
+    const Columns& columns = ctx.plan.columns;
     const Mask<L> placed = has(spawn[&Spawn<float>::flags], Spawn<float>::placed);
-    const Int<L> ago = get<std::int32_t>(m, column::left);
-    const auto& distributions = m.plan.distributions;
-    const Float<L> lifetime = draw(m, distributions.lifetime, values.lifetime, dice.a);
-    put(m, column::life, max(to_int(lifetime * m(values.ticks_per_second) + 0.5f), Int<L>(1)));
+    const Int<L> ago = get<std::int32_t>(ctx, column::ticks_left);
+    const auto& distributions = ctx.plan.distributions;
+    const Float<L> lifetime = draw(ctx, distributions.lifetime, values.lifetime, words.a);
+    put(ctx, column::lifetime, max(to_int(lifetime * ctx(values.ticks_per_second) + 0.5f), Int<L>(1)));
 
-    const ShapePoint<L> point = birthplace(m);
-    Motion<L> motion{point.position,
-                     heading(m, dice, point.outward) * draw(m, distributions.speed, values.speed, dice.b)};
-    const Float<L> scale = place(m, spawn, placed, ago, motion);
-    put(m, column::position, motion);
-    put(m, column::size, draw(m, distributions.size, values.size, dice.fifth()) * scale);
+    const ShapePoint<L> point = sample_shape(ctx);
+    Motion<L> motion{point.position, sample_direction(ctx, words, point.outward) *
+                                         draw(ctx, distributions.speed, values.speed, words.b)};
+    const Float<L> scale = place(ctx, spawn, placed, ago, motion);
+    put(ctx, column::position, motion);
+    put(ctx, column::size, draw(ctx, distributions.size, values.size, words.fifth()) * scale);
 
-    if (columns.count != column::always) {
-        dress(m, spawn, placed);
-        if (columns.axis != 0) choose_axis(m);
-        if (columns.impacts != 0) put(m, columns.impacts, Uint<L>(0U));
-        for (const Link& link : m.plan.links) {
-            if (link.trigger == Trigger::path) put(m, columns.firings + link.index, Uint<L>(0U));
+    if (columns.count != column::base_count) {
+        init_attributes(ctx, spawn, placed);
+        if (columns.axis != 0) choose_axis(ctx);
+        if (columns.impacts != 0) put(ctx, columns.impacts, Uint<L>(0U));
+        for (const SubEmitterPlan& sub : ctx.plan.sub_emitters) {
+            if (sub.trigger == Trigger::path) put(ctx, columns.firings + sub.index, Uint<L>(0U));
         }
-        if (columns.trail != 0) start_trail(m, motion.position);
+        if (columns.trail != 0) start_trail(ctx, motion.position);
     }
-    if (!m.plan.links.empty()) raise(m, Trigger::birth, true, Moment<L>{ago, motion});
+    if (!ctx.plan.sub_emitters.empty()) raise(ctx, Trigger::birth, true, EventPoint<L>{ago, motion});
 }
 
 }  // namespace mote::kernels

@@ -1,55 +1,55 @@
 #pragma once
 
-// Swept collisions. `collider` is a ColliderData record, and `frame` takes its space to the particle's.
+// Swept collisions. `collider` is a ColliderData record, and `space` takes its space to the particle's.
 
-#include "kernels/frame.hpp"
+#include "kernels/spaces.hpp"
 
 namespace mote::kernels {
 
 /// A straight move that is yet to be checked.
 template <class L>
 struct Sweep {
-    Vec3<L> from, by;
+    Vec3<L> from, translation;
     Float<L> duration;  ///< Seconds.
 
-    auto fields() { return std::tie(from, by, duration); }
+    auto fields() { return std::tie(from, translation, duration); }
 };
 
 /// The first surface that a sweep meets.
 template <class L>
 struct Contact {
-    Float<L> share = 2.0f;  ///< Of the sweep; above 1 when it meets nothing.
+    Float<L> fraction = 2.0f;  ///< Of the sweep; above 1 when it meets nothing.
     Vec3<L> normal = {0.0f, 1.0f, 0.0f};
-    Float<L> gap = 0.0f;                    ///< Negative when it started inside the surface.
+    Float<L> separation = 0.0f;             ///< Negative when it started inside the surface.
     Vec3<L> velocity = Vec3<L>::all(0.0f);  ///< The surface's own.
     Float<L> restitution = 0.0f;
     Float<L> friction = 0.0f;
     Mask<L> kill = false;
 
-    auto fields() { return std::tie(share, normal, gap, velocity, restitution, friction, kill); }
+    auto fields() { return std::tie(fraction, normal, separation, velocity, restitution, friction, kill); }
 };
 
 /// The nearest point of a surface.
 template <class L>
 struct Nearest {
-    Float<L> gap;
+    Float<L> separation;
     Vec3<L> normal;
 
-    auto fields() { return std::tie(gap, normal); }
+    auto fields() { return std::tie(separation, normal); }
 };
 
-/// A move along a surface, give or take rounding, does not meet it.
+/// A move along a surface, give or take rounding, does not hit it.
 template <class L>
-Float<L> least_approach(Vec3<L> by) {
-    return rough_length(by) * 1e-5f + tiny;
+Float<L> least_approach(Vec3<L> translation) {
+    return rough_length(translation) * 1e-5f + tiny;
 }
 
-/// Whether the `rest` of a path, which goes `by` in all, reaches the tangent plane at a nearest point. A
-/// rising particle is left alone, or it would be turned back into the floor.
+/// Whether the `rest` of a path, whose whole is `translation`, reaches the tangent plane at a nearest point.
+/// A rising particle is left alone, or it would be turned back into the floor.
 template <class L>
-Mask<L> reaches(const Nearest<L>& nearest, Vec3<L> by, std::type_identity_t<Float<L>> rest) {
-    const Float<L> approach = -dot(by, nearest.normal);
-    return approach > least_approach(by) && nearest.gap < approach * rest;
+Mask<L> reaches(const Nearest<L>& nearest, Vec3<L> translation, std::type_identity_t<Float<L>> rest) {
+    const Float<L> approach = -dot(translation, nearest.normal);
+    return approach > least_approach(translation) && nearest.separation < approach * rest;
 }
 
 /// Of a box along the axes.
@@ -68,145 +68,163 @@ Nearest<L> nearest_on_box(Vec3<L> point, Vec3<L> half_size) {
             {times_sign(away.x, point.x), times_sign(away.y, point.y), times_sign(away.z, point.z)}};
 }
 
-/// Of the core of a collider: a plane, a box, or the line inside a capsule. `point` is from its centre.
-template <class Record, class Space, class L>
-Nearest<L> nearest_on_core(ColliderKind kind, const Record& collider, Space frame, Vec3<L> point) {
-    const Basis<L> axes = collider[&ColliderData::axes];
-    const Vec3<L> half_size = collider[&ColliderData::half_size];
-    if (kind == ColliderKind::box) {
-        const Nearest<L> nearest =
-            nearest_on_box(axes.turn_back(frame.inverse().direction(point)), frame.scaled(half_size));
-        return {nearest.gap, frame.direction(axes.turn(nearest.normal))};
-    }
-    const Vec3<L> up = frame.direction(axes.y);
-    const Float<L> height = dot(point, up);
-    if (kind == ColliderKind::plane) return {height, up};
-    // On the line itself, give or take rounding, every way leads out, so the normal is zero and stops
-    // nothing.
-    const Float<L> end = frame.scaled(half_size.y);
-    const Vec3<L> away = point - up * clamp(height, -end, end);
+/// Of the line segment that runs `half_length` each way along the unit vector `axis`.
+template <class L>
+Nearest<L> nearest_on_segment(Vec3<L> point, Vec3<L> axis, Float<L> half_length) {
+    const Float<L> height = dot(point, axis);
+    const Vec3<L> away = point - axis * clamp(height, -half_length, half_length);
     const Float<L> distance = length(away);
+    // On the segment itself, give or take rounding, the normal is zero and stops nothing.
     return {distance,
             away * select(distance > abs(height) * 1e-6f, 1.0f / max(distance, tiny), Float<L>(0.0f))};
 }
 
+/// Of the core of a collider: a plane, a box, or the segment inside a capsule. `point` is from its centre.
+template <class Record, class Space, class L>
+Nearest<L> nearest_on_core(ColliderKind kind, const Record& collider, Space space, Vec3<L> point) {
+    const Basis<L> axes = collider[&ColliderData::axes];
+    const Vec3<L> half_size = collider[&ColliderData::half_size];
+    switch (kind) {
+    case ColliderKind::plane: {
+        const Vec3<L> up = space.direction(axes.y);
+        return {dot(point, up), up};
+    }
+    case ColliderKind::capsule:
+        return nearest_on_segment(point, space.direction(axes.y), space.scaled(half_size.y));
+    case ColliderKind::box: {
+        const Nearest<L> nearest =
+            nearest_on_box(axes.turn_back(space.inverse().direction(point)), space.scaled(half_size));
+        return {nearest.separation, space.direction(axes.turn(nearest.normal))};
+    }
+    }
+    unreachable();
+}
+
 /// A sweep as a collider sees it: from its centre, and moving with it.
 template <class L>
-struct Approach {
-    Vec3<L> from, by;
+struct RelativeSweep {
+    Vec3<L> from, translation;
     Float<L> radius;   ///< The collider's and the particle's together.
     Vec3<L> velocity;  ///< The collider's.
 };
 
 /// The sweep ends `end` ticks before the step does.
-template <class M, class Record, class Space, class L>
-Approach<L> approach_to(M& m, const Record& collider, Space frame, const Sweep<L>& sweep, Int<L> end) {
-    const Approach<L> still{sweep.from - frame.point(collider[&ColliderData::position]), sweep.by,
-                            frame.scaled(collider[&ColliderData::radius]) +
-                                get<float>(m, column::size) * m(m.plan.values.collision_radius),
-                            Vec3<L>::all(0.0f)};
-    if (!m.has_movement()) return still;
+template <class Ctx, class Record, class Space, class L>
+RelativeSweep<L> relative_sweep(Ctx& ctx, const Record& collider, Space space, const Sweep<L>& sweep,
+                                Int<L> end) {
+    const RelativeSweep<L> still{sweep.from - space.point(collider[&ColliderData::position]),
+                                 sweep.translation,
+                                 space.scaled(collider[&ColliderData::radius]) +
+                                     get<float>(ctx, column::size) * ctx(ctx.plan.values.collision_radius),
+                                 Vec3<L>::all(0.0f)};
+    if (!ctx.has_movement()) return still;
 
-    const Float<L> per_tick = m.instance()[&Row::per_tick];
-    const Float<L> per_second = per_tick * m(m.plan.values.ticks_per_second);
-    const Vec3<L> moved = frame.drift() + frame.vector(collider[&ColliderData::moved]);
-    // A prewarmed or sought particle's flight begins before the step, when the collider stood still.
+    const Float<L> per_tick = ctx.instance()[&InstanceRecord::per_tick];
+    const Float<L> per_second = per_tick * ctx(ctx.plan.values.ticks_per_second);
+    const Vec3<L> moved = space.drift() + space.vector(collider[&ColliderData::moved]);
+    // A prewarmed or sought particle's sub-steps begin before the step, when the collider stood still.
     const Float<L> after = to_float(end) * per_tick;
     const Vec3<L> velocity = moved * select(after < 1.0f, per_second, Float<L>(0.0f));
     return {still.from + moved * min(after + sweep.duration * per_second, 1.0f),
-            still.by - velocity * sweep.duration, still.radius, velocity};
+            still.translation - velocity * sweep.duration, still.radius, velocity};
 }
 
 /// Of the surface that lies `radius` outside the core.
 template <class Record, class Space, class L>
-Nearest<L> nearest_to(ColliderKind kind, const Record& collider, Space frame, Vec3<L> point,
+Nearest<L> nearest_to(ColliderKind kind, const Record& collider, Space space, Vec3<L> point,
                       Float<L> radius) {
-    const Nearest<L> core = nearest_on_core(kind, collider, frame, point);
-    return {core.gap - radius, core.normal};
+    const Nearest<L> core = nearest_on_core(kind, collider, space, point);
+    return {core.separation - radius, core.normal};
 }
 
-/// A convex solid lies behind the tangent plane at its nearest point. So a path can go on to that plane in
-/// safety and look again; if it never reaches the plane, it misses the solid. A face takes two looks. Returns
-/// the share of the path at which it meets the solid, or 2, and leaves that place in `nearest`.
-template <class M, class Record, class Space, class L>
-Float<L> meet(M& m, ColliderKind kind, const Record& collider, Space frame, const Approach<L>& path,
-              Nearest<L>& nearest) {
-    constexpr std::uint32_t most_looks = 12;
-    Float<L> share = 0.0f;
+/// Conservative advancement. A convex solid lies behind the tangent plane at its nearest point, so the path
+/// can advance to that plane and repeat; if it never reaches the plane, it misses. A flat face takes two
+/// iterations. Returns the fraction of the path at which it hits, or 2, and leaves that place in `nearest`.
+template <class Ctx, class Record, class Space, class L>
+Float<L> time_of_impact(Ctx& ctx, ColliderKind kind, const Record& collider, Space space,
+                        const RelativeSweep<L>& path, Nearest<L>& nearest) {
+    constexpr std::uint32_t most_iterations = 12;
+    Float<L> fraction = 0.0f;
     // Returns how far it has gone towards the solid.
-    const auto look = [&](Vec3<L> point) {
-        nearest = nearest_to(kind, collider, frame, point, path.radius);
-        const Mask<L> meets = reaches(nearest, path.by, 1.0f - share);
-        const Float<L> ahead = max(nearest.gap, 0.0f);
-        share = select(meets, share + ahead / max(-dot(path.by, nearest.normal), tiny), Float<L>(2.0f));
-        nearest.gap = nearest.gap - ahead;
+    const auto advance_once = [&](Vec3<L> point) {
+        nearest = nearest_to(kind, collider, space, point, path.radius);
+        const Mask<L> meets = reaches(nearest, path.translation, 1.0f - fraction);
+        const Float<L> ahead = max(nearest.separation, 0.0f);
+        fraction = select(meets, fraction + ahead / max(-dot(path.translation, nearest.normal), tiny),
+                          Float<L>(2.0f));
+        nearest.separation = nearest.separation - ahead;
         return select(meets, ahead, Float<L>(0.0f));
     };
-    Float<L> gone = look(path.from);
-    if (kind == ColliderKind::plane) return share;
+    Float<L> gone = advance_once(path.from);
+    if (kind == ColliderKind::plane) return fraction;
 
-    const Float<L> close_enough =
-        (frame.scaled(collider[&ColliderData::half_diagonal]) + path.radius + rough_length(path.by)) * 1e-6f;
-    Uint<L> looks = 1U;
-    const auto look_again = [&] {
-        gone = look(path.from + path.by * share);
-        looks = looks + 1U;
+    const Float<L> close_enough = (space.scaled(collider[&ColliderData::half_diagonal]) + path.radius +
+                                   rough_length(path.translation)) *
+                                  1e-6f;
+    Uint<L> iterations = 1U;
+    const auto iterate = [&] {
+        gone = advance_once(path.from + path.translation * fraction);
+        iterations = iterations + 1U;
     };
-    m.loop([&] { return gone > close_enough && looks < most_looks; }, look_again, nearest, share, gone,
-           looks);
-    return share;
+    ctx.loop([&] { return gone > close_enough && iterations < most_iterations; }, iterate, nearest, fraction,
+             gone, iterations);
+    return fraction;
 }
 
-/// Calls `visit(kind, collider, frame, path)` with the effect's colliders and then the host's, but for the
+/// Calls `visit(kind, collider, space, path)` with the effect's colliders and then the host's, but for the
 /// solids that are far from the sweep.
-template <class M, class L, class Visit, class Changed>
-void for_each_collider(M& m, const Sweep<L>& sweep, Int<L> end, Visit visit, Changed& changed) {
-    const auto approach = [&](ColliderKind kind, const auto& collider, auto frame) {
-        const Approach<L> path = approach_to(m, collider, frame, sweep, end);
-        if (kind == ColliderKind::plane) return visit(kind, collider, frame, path);
-        const Float<L> reach =
-            frame.scaled(collider[&ColliderData::half_diagonal]) + path.radius + rough_length(path.by);
-        m.when(
-            dot(path.from, path.from) <= reach * reach * 1.001f, [&] { visit(kind, collider, frame, path); },
+template <class Ctx, class L, class Visit, class Changed>
+void for_each_collider(Ctx& ctx, const Sweep<L>& sweep, Int<L> end, Visit visit, Changed& changed) {
+    const auto approach = [&](ColliderKind kind, const auto& collider, auto space) {
+        const RelativeSweep<L> path = relative_sweep(ctx, collider, space, sweep, end);
+        if (kind == ColliderKind::plane) return visit(kind, collider, space, path);
+        const Float<L> reach = space.scaled(collider[&ColliderData::half_diagonal]) + path.radius +
+                               rough_length(path.translation);
+        ctx.when(
+            dot(path.from, path.from) <= reach * reach * 1.001f, [&] { visit(kind, collider, space, path); },
             changed);
     };
-    for (std::uint32_t index = 0; index < m.plan.colliders; ++index) {
-        const ColliderData& collider = m.plan.values.colliders[index];
-        approach(collider.kind, m.record(collider), effect_frame(m));
+    for (std::uint32_t index = 0; index < ctx.plan.colliders; ++index) {
+        const ColliderData& collider = ctx.plan.values.colliders[index];
+        approach(collider.kind, ctx.record(collider), effect_to_storage(ctx));
     }
-    m.each_host_collider(
-        [&](ColliderKind kind, const auto& collider) { approach(kind, collider, host_frame(m)); }, changed);
+    ctx.each_host_collider(
+        [&](ColliderKind kind, const auto& collider) { approach(kind, collider, world_to_storage(ctx)); },
+        changed);
 }
 
-/// The first look alone, which is enough to tell that most sweeps meet nothing.
-template <class M, class L>
-Mask<L> may_meet(M& m, const Sweep<L>& sweep, Int<L> end) {
+/// The first iteration alone, which is enough to tell that most sweeps hit nothing.
+template <class Ctx, class L>
+Mask<L> may_hit(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
     Mask<L> may = false;
-    const auto look = [&](ColliderKind kind, const auto& collider, auto frame, const Approach<L>& path) {
-        may = may || reaches(nearest_to(kind, collider, frame, path.from, path.radius), path.by, 1.0f);
+    const auto advance_once = [&](ColliderKind kind, const auto& collider, auto space,
+                                  const RelativeSweep<L>& path) {
+        may =
+            may || reaches(nearest_to(kind, collider, space, path.from, path.radius), path.translation, 1.0f);
     };
-    for_each_collider(m, sweep, end, look, may);
+    for_each_collider(ctx, sweep, end, advance_once, may);
     return may;
 }
 
-template <class M, class L>
-Contact<L> first_contact(M& m, const Sweep<L>& sweep, Int<L> end) {
+template <class Ctx, class L>
+Contact<L> first_contact(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
     Contact<L> first;
-    const auto check = [&](ColliderKind kind, const auto& collider, auto frame, const Approach<L>& path) {
+    const auto check = [&](ColliderKind kind, const auto& collider, auto space,
+                           const RelativeSweep<L>& path) {
         Nearest<L> nearest;
-        const Float<L> share = meet(m, kind, collider, frame, path, nearest);
+        const Float<L> fraction = time_of_impact(ctx, kind, collider, space, path, nearest);
         const auto keep = [&] {
-            first = {share,
+            first = {fraction,
                      nearest.normal,
-                     nearest.gap,
+                     nearest.separation,
                      path.velocity,
                      collider[&ColliderData::restitution],
                      collider[&ColliderData::friction],
                      collider[&ColliderData::kill] != 0U};
         };
-        m.when(share < first.share, keep, first);
+        ctx.when(fraction < first.fraction, keep, first);
     };
-    for_each_collider(m, sweep, end, check, first);
+    for_each_collider(ctx, sweep, end, check, first);
     return first;
 }
 

@@ -34,21 +34,22 @@ Mask<L> is_in_view(const Extent<L>& box, const std::array<Vec4<L>, view_planes>&
     return !outside;
 }
 
-template <class M, class L = LanesOf<M>>
-Extent<L> extent_of(M& m) {
-    const Look<L> look = look_of(m);
-    Extent<L> extent{look.position, look.position};
+template <class Ctx, class L = LanesOf<Ctx>>
+Extent<L> extent_of(Ctx& ctx) {
+    const Appearance<L> appearance = appearance_of(ctx);
+    Extent<L> extent{appearance.position, appearance.position};
     const auto include = [&](Vec3<L> point) { extent = extent | Extent<L>{point, point}; };
-    if (m.plan.form == Form::stretched) {
-        const Vec3<L> streak = look.velocity * m(m.plan.values.stretch);
-        include(look.position + streak);
-        include(look.position - streak);
+    if (ctx.plan.form.axis == AxisSource::velocity) {
+        const Vec3<L> streak = appearance.velocity * ctx(ctx.plan.values.stretch);
+        include(appearance.position + streak);
+        include(appearance.position - streak);
     }
-    if (m.plan.columns.trail != 0) {
-        for_each_trail_point(
-            m, [&](std::uint32_t, Vec3<L> position, Float<L>) { include(storage_frame(m).point(position)); });
+    if (ctx.plan.columns.trail != 0) {
+        for_each_trail_point(ctx, [&](std::uint32_t, Vec3<L> position, Float<L>) {
+            include(storage_to_world(ctx).point(position));
+        });
     }
-    const Vec3<L> reach = Vec3<L>::all(look.size * m(m.plan.values.reach));
+    const Vec3<L> reach = Vec3<L>::all(appearance.size * ctx(ctx.plan.values.reach));
     return {extent.low - reach, extent.high + reach};
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-// Forces are accelerations that depend on where a particle is. `force` is a ForceData record, and `frame`
+// Forces are accelerations that depend on where a particle is. `force` is a ForceData record, and `space`
 // takes its space to the particle's.
 
-#include "kernels/frame.hpp"
 #include "kernels/noise.hpp"
+#include "kernels/spaces.hpp"
 
 namespace mote::kernels {
 
@@ -31,9 +31,9 @@ Vec3<L> vortex(const Record& force, Vec3<L> offset) {
     return cross(axis, outward) * force[&ForceData::strength] - outward * force[&ForceData::pull];
 }
 
-template <class M, class Record, class L>
-Vec3<L> noise(M& m, const Record& force, Vec3<L> offset, Int<L> ago) {
-    const Uint<L> time = m.instance()[&Row::time].low - as_uint(ago);
+template <class Ctx, class Record, class L>
+Vec3<L> noise(Ctx& ctx, const Record& force, Vec3<L> offset, Int<L> ago) {
+    const Uint<L> time = ctx.instance()[&InstanceRecord::time].low - as_uint(ago);
     const SineCosine<L> phase =
         sine_cosine<L>(force[&ForceData::phase] + force[&ForceData::phase_per_tick] * time);
     const Vec3<L> at = offset * force[&ForceData::per_scale];
@@ -45,18 +45,24 @@ Vec3<L> noise(M& m, const Record& force, Vec3<L> offset, Int<L> ago) {
         sum = sum + curl_noise(at * doubled, phase, octave << 24U) * halved;
         octave = octave + 1U;
     };
-    m.loop([&] { return octave < force[&ForceData::octaves]; }, add_octave, sum, octave);
+    ctx.loop([&] { return octave < force[&ForceData::octaves]; }, add_octave, sum, octave);
     return sum * (force[&ForceData::strength] * fade(force, dot(offset, offset)));
 }
 
 /// At `ago` ticks before the end of the step.
-template <class M, class Record, class Space, class L>
-Vec3<L> acceleration_from(M& m, ForceKind kind, const Record& force, Space frame, Vec3<L> position,
+template <class Ctx, class Record, class Space, class L>
+Vec3<L> acceleration_from(Ctx& ctx, ForceKind kind, const Record& force, Space space, Vec3<L> position,
                           Int<L> ago) {
-    const Vec3<L> offset = frame.inverse().point(position) - force[&ForceData::position];
-    return frame.vector(kind == ForceKind::attractor ? attractor(force, offset)
-                        : kind == ForceKind::vortex  ? vortex(force, offset)
-                                                     : noise(m, force, offset, ago));
+    const Vec3<L> offset = space.inverse().point(position) - force[&ForceData::position];
+    const auto in_own_space = [&]() -> Vec3<L> {
+        switch (kind) {
+        case ForceKind::attractor: return attractor(force, offset);
+        case ForceKind::vortex: return vortex(force, offset);
+        case ForceKind::noise: return noise(ctx, force, offset, ago);
+        }
+        unreachable();
+    };
+    return space.vector(in_own_space());
 }
 
 }  // namespace mote::kernels

@@ -2,9 +2,8 @@
 
 // The kernels behind <mote/instance_data.hpp>: the elements of its streams, and the order that they go in.
 
-#include <mote/instance_data.hpp>
-
 #include "kernels/appearance.hpp"
+#include "kernels/streams.hpp"
 #include "kernels/trail.hpp"
 
 namespace mote::kernels {
@@ -13,68 +12,76 @@ namespace mote::kernels {
 inline constexpr std::array batch_kinds{Batch::Kind::trails, Batch::Kind::ribbons, Batch::Kind::particles};
 
 inline bool draws_kind(const EmitterPlan& plan, Batch::Kind kind) {
-    if (kind == Batch::Kind::particles) return plan.form != Form::none;
-    return kind == Batch::Kind::trails ? plan.columns.trail != 0 : plan.ribbon;
+    switch (kind) {
+    case Batch::Kind::particles: return plan.form.geometry != Geometry::none;
+    case Batch::Kind::trails: return plan.columns.trail != 0;
+    case Batch::Kind::ribbons: return plan.ribbon;
+    }
+    unreachable();
 }
 
-/// Hands a particle's elements to `out`, which has a function for each stream. Each takes the element's
-/// index among those of its particle, then its words. `place` is where the particle is in its pool.
-template <class M, class Out, class L = LanesOf<M>>
-void write_elements(M& m, Batch::Kind kind, std::type_identity_t<Uint<L>> place, Out& out) {
-    const Values& values = m.plan.values;
-    const auto write = [&](std::uint32_t index, const Look<L>& look) {
-        out.position(index, look.position.x, look.position.y, look.position.z, look.size);
-        out.color(index, look.color);
+/// Calls `out.put<stream>(index, components...)` with each of a particle's elements, where `index` counts
+/// among those of the particle. `place` is where the particle is in its pool.
+template <class Ctx, class Out, class L = LanesOf<Ctx>>
+void write_elements(Ctx& ctx, Batch::Kind kind, std::type_identity_t<Uint<L>> place, Out& out) {
+    const Values& values = ctx.plan.values;
+    const auto write = [&](std::uint32_t index, const Appearance<L>& appearance) {
+        out.template put<position_stream>(index, appearance.position.x, appearance.position.y,
+                                          appearance.position.z, appearance.size);
+        const Vec4<L>& color = appearance.color;
+        out.template put<color_stream>(index, color.x, color.y, color.z, color.w);
     };
     // A float holds whole numbers up to 2^24, and only neighbours need to differ.
     const auto strand = [](Uint<L> number) { return to_float(as_int(number & 0xFFFFFFU)); };
 
-    Look<L> look = look_of(m);
+    Appearance<L> appearance = appearance_of(ctx);
     if (kind == Batch::Kind::trails) {
-        for_each_trail_point(m, [&](std::uint32_t index, Vec3<L> position, Float<L> along) {
-            Look<L> here = look;
-            here.position = storage_frame(m).point(position);
-            apply_curves(m, values.along_trail, along, here);
+        for_each_trail_point(ctx, [&](std::uint32_t index, Vec3<L> position, Float<L> along) {
+            Appearance<L> here = appearance;
+            here.position = storage_to_world(ctx).point(position);
+            apply_curves(ctx, values.along_trail, along, here);
             write(index, here);
-            out.spin(index, along, strand(place));
+            out.template put<spin_stream>(index, along, strand(place));
         });
         return;
     }
 
-    look.size = size_if_alive(m, look.size);
+    appearance.size = size_if_alive(ctx, appearance.size);
     if (kind == Batch::Kind::ribbons) {
-        apply_curves(m, values.along_ribbon, look.progress, look);
-        out.spin(0, look.progress, strand(m.word(column::row)));
+        apply_curves(ctx, values.along_ribbon, appearance.progress, appearance);
+        out.template put<spin_stream>(0, appearance.progress, strand(ctx.word(column::row)));
     } else {
-        if (m.plan.animated) out.spin(0, rotation_of(m) * 0.0174532925f, frame_of(m, look.progress));
-        if (m.plan.has_axes()) {
-            const Vec4<L> axis = axis_of(m, look.velocity);
-            out.axis(0, axis.x, axis.y, axis.z, axis.w);
+        if (ctx.plan.animated)
+            out.template put<spin_stream>(0, rotation_of(ctx) * 0.0174532925f,
+                                          frame_of(ctx, appearance.progress));
+        if (ctx.plan.has_axes()) {
+            const Vec4<L> axis = axis_of(ctx, appearance.velocity);
+            out.template put<axis_stream>(0, axis.x, axis.y, axis.z, axis.w);
         }
     }
-    write(0, look);
+    write(0, appearance);
 }
 
 /// Words in a sort key. The first is the most significant, and no two particles have all four alike.
 constexpr std::uint32_t key_words = 4;
 
 /// Ribbons go by instance and then by birth. All else goes from far to near along `forward`.
-template <class M, class L>
-std::array<Uint<L>, key_words> sort_key(M& m, Batch::Kind kind, Vec3<L> forward) {
-    const Long<L> id = get<Long<float>>(m, column::id);
-    const Uint<L> serial = m.instance()[&Row::serial];
+template <class Ctx, class L>
+std::array<Uint<L>, key_words> sort_key(Ctx& ctx, Batch::Kind kind, Vec3<L> forward) {
+    const Uint64<L> id = get<Uint64<float>>(ctx, column::id);
+    const Uint<L> serial = ctx.instance()[&InstanceRecord::serial];
     if (kind == Batch::Kind::ribbons)
-        return {serial, as_uint(longest_span - age_in_ticks(m)), id.high, id.low};
-    const Vec3<L> position = storage_frame(m).point(motion_of(m, false).position);
+        return {serial, as_uint(longest_span - age_in_ticks(ctx)), id.high, id.low};
+    const Vec3<L> position = storage_to_world(ctx).point(motion_of(ctx, false).position);
     return {ordered_word(-dot(position, forward)), serial, id.high, id.low};
 }
 
 /// A mote::Particle on lanes, with what it takes to leave out the dead and those of other instances.
 template <class L>
-struct Snapshot {
+struct ParticleRecord {
     Uint<L> row;
     Int<L> left;
-    Long<L> id;
+    Uint64<L> id;
     Float<L> age, lifetime;
     Vec3<L> position, velocity;
     Float<L> size, rotation;
@@ -85,19 +92,19 @@ struct Snapshot {
     }
 };
 
-template <class M, class L = LanesOf<M>>
-Snapshot<L> snapshot_of(M& m) {
-    const Look<L> look = look_of(m, true);
-    return {m.word(column::row),
-            get<std::int32_t>(m, column::left),
-            get<Long<float>>(m, column::id),
-            seconds(m, age_in_ticks(m)),
-            seconds(m, get<std::int32_t>(m, column::life)),
-            look.position,
-            look.velocity,
-            look.size,
-            rotation_of(m),
-            look.color};
+template <class Ctx, class L = LanesOf<Ctx>>
+ParticleRecord<L> record_of(Ctx& ctx) {
+    const Appearance<L> appearance = appearance_of(ctx, true);
+    return {ctx.word(column::row),
+            get<std::int32_t>(ctx, column::ticks_left),
+            get<Uint64<float>>(ctx, column::id),
+            seconds(ctx, age_in_ticks(ctx)),
+            seconds(ctx, get<std::int32_t>(ctx, column::lifetime)),
+            appearance.position,
+            appearance.velocity,
+            appearance.size,
+            rotation_of(ctx),
+            appearance.color};
 }
 
 }  // namespace mote::kernels

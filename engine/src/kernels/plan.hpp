@@ -3,7 +3,7 @@
 // An effect, made ready for the kernels.
 //
 // An emitter's plan has two halves. Its structure is read with plain C++ `if`s, so it shapes the traced
-// shader. Its Values are read through the machine, so they reach a shader as data.
+// shader. Its Values are read through the context, so they reach a shader as data.
 
 #include <array>
 #include <cstdint>
@@ -12,19 +12,22 @@
 #include <mote/effect_spec.hpp>
 #include <mote/limits.hpp>
 
+#include "kernels/forms.hpp"
 #include "kernels/records.hpp"
 
 namespace mote::kernels {
 
-/// The columns that every emitter has. Times are in ticks; `left` runs down to 0 at death.
+/// The columns that every emitter has. Times are in ticks; `ticks_left` runs down to 0 at death.
 namespace column {
 constexpr std::uint32_t position = 0;  ///< Three columns, and then three of velocity.
-constexpr std::uint32_t left = 6;
-constexpr std::uint32_t life = 7;
+constexpr std::uint32_t ticks_left = 6;
+constexpr std::uint32_t lifetime = 7;
 constexpr std::uint32_t size = 8;
 constexpr std::uint32_t id = 9;
 constexpr std::uint32_t row = 11;
-constexpr std::uint32_t always = 12;
+constexpr std::uint32_t base_count = 12;
+/// Between the CPU's two passes over newborn particles, their RandomWords wait here.
+constexpr std::uint32_t birth_scratch = position;
 }  // namespace column
 
 /// Where an emitter's other columns start; 0 for those that it does without.
@@ -36,7 +39,7 @@ struct Columns {
     std::uint32_t impacts = 0;  ///< Collisions so far.
     std::uint32_t firings = 0;  ///< One for each sub-emitter along the path.
     std::uint32_t trail = 0;    ///< Ticks since the last sample, then the samples from the newest.
-    std::uint32_t count = column::always;
+    std::uint32_t count = column::base_count;
 
     std::size_t trail_sample(std::size_t index) const { return 3 * index + trail + 1; }
     bool operator==(const Columns&) const = default;
@@ -50,22 +53,22 @@ struct RangeValues {
     std::uint32_t table;
 };
 
-/// A curve has a piece between each two points, and a level one beyond an end that falls short.
-using PerPiece = std::array<float, limits::curve_points + 1>;
+/// A curve has a segment between each two points, and a level one beyond an end that falls short.
+using PerSegment = std::array<float, limits::curve_points + 1>;
 
-/// `value + slope * (at - from)`, in the last piece whose `from` has been reached. The pieces cover all that
-/// `at` can be, so nothing needs clamping.
+/// `value + slope * (at - from)`, in the last segment whose `from` has been reached. The segments cover all
+/// that `at` can be, so nothing needs clamping.
 template <class T>
-struct Pieces {
+struct CurveSegments {
     std::uint32_t count;  ///< 0 where it is 1 everywhere. Only that much of it shapes a shader.
-    PerPiece from;
-    std::array<PerPiece, words_in<T>> value, slope;
+    PerSegment from;
+    std::array<PerSegment, words_in<T>> value, slope;
 };
 
 /// The size and colour curves over one variable.
 struct CurveValues {
-    Pieces<float> size;
-    Pieces<Vec4<float>> color;
+    CurveSegments<float> size;
+    CurveSegments<Vec4<float>> color;
 
     bool any() const { return size.count != 0 || color.count != 0; }
 };
@@ -73,7 +76,7 @@ struct CurveValues {
 struct DragValues {
     float rate;  ///< Per second.
     float per_rate;
-    /// Up to so many seconds, Glide::second is t^2 times a polynomial in t with these coefficients.
+    /// Up to so many seconds, DragIntegrals::second is t^2 times a polynomial in t with these coefficients.
     float series_end;
     std::array<float, 5> series;
 };
@@ -97,21 +100,21 @@ struct MeshTriangle {
 enum class Trigger : std::uint32_t { birth, death, collision, path };
 
 /// The structure of a sub-emitter.
-struct Link {
+struct SubEmitterPlan {
     Trigger trigger;
-    std::uint32_t index;  ///< Among the emitter's links with this trigger.
+    std::uint32_t index;  ///< Among the emitter's sub-emitters with this trigger.
     std::uint32_t child;
     bool align;
     bool inherit_color;
 };
 
-struct LinkValues {
+struct SubEmitterValues {
     std::uint32_t count;
     std::uint32_t least_quality;  ///< full_quality where the children are not thinned.
     float probability;
     float inherit_velocity;
     std::uint32_t times;
-    Ramp<float> age;       ///< Of each firing along a path.
+    FixedLine<float> age;  ///< Of each firing along a path.
     std::int32_t horizon;  ///< The child's.
 };
 
@@ -143,7 +146,7 @@ struct Values {
     Vec3<float> normal;
     float reach;  ///< How far from a particle anything of it is drawn, for a size of 1.
 
-    std::array<LinkValues, limits::sub_emitters> links;
+    std::array<SubEmitterValues, limits::sub_emitters> sub_emitters;
     std::array<ForceData, limits::forces> forces;
     std::array<ColliderData, limits::colliders> colliders;
     CurveValues over_life;  ///< Its gradient includes the brightness, and a colour that all particles share.
@@ -166,11 +169,11 @@ struct EmitterPlan {
     std::uint32_t colliders = 0;
     bool speed_limit = false;
     std::uint32_t trail_segments = 0;
-    std::vector<Link> links;
+    std::vector<SubEmitterPlan> sub_emitters;
     bool report_deaths = false;
     bool report_collisions = false;
 
-    Form form = Form::billboard;
+    FormTraits form = traits_of(Form::billboard);
     bool shows_velocity = false;  ///< Its look depends on it.
     bool animated = false;        ///< It has a spin stream.
     bool ribbon = false;
@@ -200,14 +203,5 @@ struct EffectPlan {
     std::vector<EmitterPlan> emitters;
     std::vector<std::uint32_t> order;  ///< Parents before their children.
 };
-
-/// `spec` has been checked.
-EffectPlan make_plan(const EffectSpec& spec);
-
-/// True when the particles of one plan can carry on under the other.
-bool same_storage(const EffectPlan& a, const EffectPlan& b);
-
-/// The index of the emitter with this name, which a checked effect has.
-std::uint32_t find_emitter(const EffectSpec& spec, const std::string& name);
 
 }  // namespace mote::kernels

@@ -8,7 +8,10 @@
 
 #include <cstdint>
 
+#include <mote/effect_spec.hpp>
+
 #include "lanes/geometry.hpp"
+#include "unreachable.hpp"
 
 namespace mote::kernels {
 
@@ -29,41 +32,41 @@ constexpr std::uint32_t full_quality = 256;
 
 /// A 64-bit number.
 template <class L>
-struct Long {
+struct Uint64 {
     Uint<L> low, high;
 
     auto fields() { return std::tie(low, high); }
 
-    friend Long operator+(Long a, Uint<L> b) {
+    friend Uint64 operator+(Uint64 a, Uint<L> b) {
         const Uint<L> sum = a.low + b;
         return {sum, select(sum < b, a.high + 1U, a.high)};
     }
 };
 
-inline Long<float> split(std::uint64_t number) {
+inline Uint64<float> split(std::uint64_t number) {
     return {static_cast<std::uint32_t>(number), static_cast<std::uint32_t>(number >> 32U)};
 }
 
-inline std::uint64_t join(Long<float> number) {
+inline std::uint64_t join(Uint64<float> number) {
     return std::uint64_t{number.high} << 32U | number.low;
 }
 
 /// floor(start + n * step), exactly. Fractions are in units of 2^-32.
 template <class L>
-struct Ramp {
-    Uint<L> start;  ///< A fraction.
-    Long<L> step;   ///< A fraction, and a whole part.
+struct FixedLine {
+    Uint<L> start;   ///< A fraction.
+    Uint64<L> step;  ///< A fraction, and a whole part.
 
     auto fields() { return std::tie(start, step); }
 
     Uint<L> at(Uint<L> n) const {
         const auto product = multiply_wide(n, step.low);
-        return (Long<L>{product.low, product.high} + start).high + n * step.high;
+        return (Uint64<L>{product.low, product.high} + start).high + n * step.high;
     }
 };
 
 /// An instance, as it is at the end of the step.
-struct Row {
+struct InstanceRecord {
     static constexpr std::int32_t cleared = -1;  ///< A span in which its particles vanish at once.
 
     static constexpr std::uint32_t vacant = 1;   ///< No particle refers to it.
@@ -80,15 +83,15 @@ struct Row {
     std::int32_t lag;      ///< Ticks since its closed-form paths were rebased, at most longest_span.
     float per_tick;        ///< The share of the movement that one tick makes.
     std::uint32_t serial;  ///< The number of plays in the world before this one.
-    Long<float> time;      ///< Ticks that it has played.
+    Uint64<float> time;    ///< Ticks that it has played.
     Vec4<float> rotation;
     Vec4<float> turned;
     Basis<float> axes;  ///< Those of `rotation`.
 };
 
 /// What belongs to one emitter of one instance.
-struct Style {
-    Long<float> key;
+struct EmitterParams {
+    Uint64<float> key;
     float size;
     float strength;
     Vec4<float> tint;
@@ -102,11 +105,11 @@ struct Spawn {
 
     Uint<L> row;
     Uint<L> count;
-    Long<L> id;  ///< Of the first birth, as is `ago`.
+    Uint64<L> id;  ///< Of the first birth, as is `ago`.
     Int<L> ago;
     Uint<L> flags;
-    Ramp<L> delay;  ///< Ticks from the first id to each later one.
-    Ramp<L> skip;   ///< Ids from the first birth to each later one.
+    FixedLine<L> delay;  ///< Ticks from the first id to each later one.
+    FixedLine<L> skip;   ///< Ids from the first birth to each later one.
     Vec3<L> position;
     Vec3<L> velocity;
     Vec3<L> up;  ///< A unit vector, or zero for the instance's own.
@@ -122,8 +125,8 @@ struct Report {
     Uint<L> serial;
     Uint<L> emitter;
     Uint<L> collision;  ///< 1, or 0 for a death.
-    Long<L> id;
-    Long<L> step_end;  ///< Row::time.
+    Uint64<L> id;
+    Uint64<L> step_end;  ///< InstanceRecord::time.
     Int<L> ago;
     Vec3<L> position;
     Vec3<L> velocity;
@@ -134,7 +137,17 @@ struct Report {
     }
 };
 
-enum class ForceKind : std::uint32_t { attractor, vortex, noise };
+using ForceKind = Force::Type;
+
+/// The GPU finds all kinds by counting up while this holds.
+constexpr bool is_known(ForceKind kind) {
+    switch (kind) {
+    case ForceKind::attractor:
+    case ForceKind::vortex:
+    case ForceKind::noise: return true;
+    }
+    return false;
+}
 
 struct ForceData {
     ForceKind kind;
@@ -151,6 +164,15 @@ struct ForceData {
 
 /// A sphere is a capsule with no length.
 enum class ColliderKind : std::uint32_t { plane, capsule, box };
+
+constexpr bool is_known(ColliderKind kind) {
+    switch (kind) {
+    case ColliderKind::plane:
+    case ColliderKind::capsule:
+    case ColliderKind::box: return true;
+    }
+    return false;
+}
 
 struct ColliderData {
     ColliderKind kind;

@@ -3,11 +3,20 @@
 // The lane vocabulary of lanes.hpp on values that compute nothing, and instead record each operation.
 
 #include <functional>
+#include <memory>
 
 #include "lanes/bundle.hpp"
 #include "lanes/graph.hpp"
 
 namespace mote::lanes {
+
+/// An `if` or a loop of a kernel that is being traced on this thread.
+struct TracedBlock {
+    /// The innermost that is open, or null. Variables note it as they are made; constants know no graph.
+    static inline thread_local TracedBlock* open = nullptr;
+
+    bool changes_unlisted = false;  ///< Its body assigned to an outer variable that it does not list.
+};
 
 /// A node of a graph, or a constant, which belongs to none. T is a word or bool.
 template <class T>
@@ -25,6 +34,18 @@ public:
     Traced() = default;
     Traced(std::same_as<T> auto value) : constant_(value) {}
     Traced(Graph& graph, Graph::Id id) : graph_(&graph), id_(id) {}
+
+    Traced(const Traced& other) : graph_(other.graph_), id_(other.id_), constant_(other.constant_) {}
+
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies plain values.
+    Traced& operator=(const Traced& other) {
+        if (TracedBlock::open != nullptr && block_ != TracedBlock::open)
+            TracedBlock::open->changes_unlisted = true;
+        graph_ = other.graph_;
+        id_ = other.id_;
+        constant_ = other.constant_;
+        return *this;
+    }
 
     Graph::Id id_in(Graph& graph) const {
         using Bits = std::conditional_t<Word<T>, std::uint32_t, bool>;
@@ -97,6 +118,7 @@ public:
 private:
     template <class>
     friend class Traced;
+    friend class Tracer;
 
     /// Records `op`; or, when every operand is a constant, works it out with `fold`.
     template <class Fold, class... Operands>
@@ -120,6 +142,7 @@ private:
     Graph* graph_ = nullptr;
     Graph::Id id_ = 0;
     T constant_{};
+    const TracedBlock* block_ = TracedBlock::open;  ///< The one that may assign to this variable.
 };
 
 /// Records calls and control flow.
@@ -146,7 +169,7 @@ public:
     void when(Traced<bool> mask, Body body, Changed&... changed) {
         const std::vector<Graph::Id> variables = declare(changed...);
         statement(Op::begin_if, ids(mask));
-        body();
+        in_block(body, changed...);
         close(variables, changed...);
     }
 
@@ -156,11 +179,30 @@ public:
         statement(Op::begin_loop, {});
         read(variables, changed...);
         statement(Op::break_unless, {condition().id_in(graph_)});
-        body();
+        in_block(body, changed...);
         close(variables, changed...);
     }
 
 private:
+    /// Lets `body` assign to its own variables and to `changed`. Any other makes the shader fail to compile.
+    template <class Body, class... Changed>
+    void in_block(Body& body, Changed&... changed) {
+        TracedBlock block;
+        std::vector<const TracedBlock*> owners;
+        (for_each_value([&](auto& value) { owners.push_back(std::exchange(value.block_, &block)); }, changed),
+         ...);
+        {
+            const auto reopen = [](TracedBlock** outer) { TracedBlock::open = *outer; };
+            TracedBlock* outer = std::exchange(TracedBlock::open, &block);
+            const std::unique_ptr<TracedBlock*, decltype(reopen)> guard(&outer, reopen);
+            body();
+        }
+        [[maybe_unused]] auto owner = owners.begin();
+        (for_each_value([&](auto& value) { value.block_ = *owner++; }, changed), ...);
+        if (block.changes_unlisted)
+            perform("error_a_body_changes_a_variable_that_when_or_loop_does_not_list");
+    }
+
     void statement(Op op, std::vector<Graph::Id> operands) {
         graph_.add({op, Graph::Type::none, std::move(operands)});
     }

@@ -1,3 +1,3 @@
-target_sources(mote_gl PRIVATE assets.cpp draw_state.cpp noise.cpp painter.cpp programs.cpp renderer.cpp view.cpp)
+target_sources(mote_gl PRIVATE assets.cpp draw_state.cpp noise.cpp batch_renderer.cpp programs.cpp renderer.cpp view.cpp)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/draw/*)
 mote_embed(mote_gl draw_shaders ${shaders})

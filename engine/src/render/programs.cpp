@@ -10,52 +10,97 @@ namespace {
 
 namespace files = embedded::draw_shaders;
 
-// In the order of the enumerations.
-constexpr std::array form_macros{"FORM_BILLBOARD", "FORM_STRETCHED", "FORM_FLAT", "FORM_MESH"};
-constexpr std::array sprite_functions{"glow", "spark", "smoke", "flame", "ring", "flake", "disc", "square"};
+struct SpriteTraits {
+    std::string_view function;  ///< Of sprites.glsl.
+    bool hard_edge = false;
+    bool saturated = false;  ///< It changes the colour's saturation.
+};
 
-std::string preamble(const Look& look) {
-    std::string text = "#version 330 core\n";
-    const auto define = [&](const std::string& macro) { text += "#define " + macro + "\n"; };
-    define(look.form ? form_macros.at(static_cast<std::size_t>(*look.form)) : "FORM_STRIP");
-    define(look.sprite ? std::string("SPRITE ") + sprite_functions.at(static_cast<std::size_t>(*look.sprite))
-                       : "TEXTURED");
-    const bool hard = !look.sprite || look.sprite == Sprite::disc || look.sprite == Sprite::square;
-    if (hard && look.form != Form::mesh) define("HARD_EDGE");
-    if (look.sprite == Sprite::spark || look.sprite == Sprite::smoke || look.sprite == Sprite::flame) {
-        define("SATURATED");
+SpriteTraits traits_of(Sprite sprite) {
+    switch (sprite) {
+    case Sprite::glow: return {"glow"};
+    case Sprite::spark: return {.function = "spark", .saturated = true};
+    case Sprite::smoke: return {.function = "smoke", .saturated = true};
+    case Sprite::flame: return {.function = "flame", .saturated = true};
+    case Sprite::ring: return {"ring"};
+    case Sprite::flake: return {"flake"};
+    case Sprite::disc: return {.function = "disc", .hard_edge = true};
+    case Sprite::square: return {.function = "square", .hard_edge = true};
     }
-    if (look.lit) define("LIT");
-    if (look.soft) define("SOFT");
+    unreachable();
+}
+
+std::string preamble(const ShaderVariant& variant) {
+    std::string text = "#version 330 core\n";
+    const auto define = [&](std::string_view macro) { text.append("#define ").append(macro).append("\n"); };
+    define(variant.form ? kernels::traits_of(*variant.form).macro : "FORM_STRIP");
+    const SpriteTraits sprite = variant.sprite ? traits_of(*variant.sprite) : SpriteTraits{.hard_edge = true};
+    define(variant.sprite ? std::string("SPRITE ").append(sprite.function) : "TEXTURED");
+    if (sprite.hard_edge && !variant.is_mesh()) define("HARD_EDGE");
+    if (sprite.saturated) define("SATURATED");
+    if (variant.lit) define("LIT");
+    if (variant.soft) define("SOFT");
+    return text;
+}
+
+/// A strip's names end in the number of their point, from 0 to 3.
+std::string declare_attributes(bool strip) {
+    std::string text;
+    int location = 0;
+    for (const Attribute& attribute : attributes_of(strip ? Batch::Kind::trails : Batch::Kind::particles)) {
+        const kernels::StreamFormat& format = kernels::streams[attribute.stream];
+        text.append("layout(location = ").append(std::to_string(location++)).append(") in vec");
+        text.append(std::to_string(format.components)).append(" ").append(format.attribute);
+        text.append(strip ? std::to_string(attribute.shift + 1) : "").append(";\n");
+    }
+    for (const char* own : {"VERTEX", "NORMAL", "UV"})
+        text.append("#define MESH_").append(own).append(" ").append(std::to_string(location++)).append("\n");
     return text;
 }
 
 }  // namespace
 
-Look look_of(const Emitter& emitter, Batch::Kind kind) {
-    Look look{.lit = emitter.lighting > 0, .soft = emitter.softness > 0};
-    if (kind == Batch::Kind::particles) look.form = emitter.form;
+std::span<const Attribute> attributes_of(Batch::Kind kind) {
+    using enum kernels::StreamId;
+    static constexpr auto of_particles = [] {
+        std::array<Attribute, stream_count> all{};
+        for (std::uint32_t id = 0; id < stream_count; ++id) all[id] = {kernels::StreamId{id}};
+        return all;
+    }();
+    static constexpr Attribute of_strips[] = {
+        {position_stream, -1}, {position_stream, 0}, {position_stream, 1}, {position_stream, 2},
+        {spin_stream, -1},     {spin_stream, 0},     {spin_stream, 1},     {spin_stream, 2},
+        {color_stream, 0},     {color_stream, 1}};
+    return kind == Batch::Kind::particles ? std::span<const Attribute>(of_particles) : of_strips;
+}
+
+ShaderVariant variant_of(const Emitter& emitter, Batch::Kind kind) {
+    ShaderVariant variant{.lit = emitter.lighting > 0, .soft = emitter.softness > 0};
+    if (kind == Batch::Kind::particles) variant.form = emitter.form;
     if (!emitter.texture.data && emitter.host_texture.empty()) {
-        look.sprite = look.form == Form::mesh ? Sprite::square : emitter.sprite;
+        variant.sprite = variant.is_mesh() ? Sprite::square : emitter.sprite;
     }
-    return look;
+    return variant;
 }
 
-ShaderSources shader_sources(const Look& look) {
+ShaderSources shader_sources(const ShaderVariant& variant) {
     std::string_view geometry = files::strip_vert;
-    if (look.form) geometry = look.form == Form::mesh ? files::mesh_vert : files::quad_vert;
-    return {preamble(look).append(files::vertex_glsl).append(geometry),
-            preamble(look).append(files::sprites_glsl).append(files::particle_frag)};
+    if (variant.form) geometry = variant.is_mesh() ? files::mesh_vert : files::quad_vert;
+    return {preamble(variant)
+                .append(declare_attributes(!variant.form))
+                .append(files::vertex_glsl)
+                .append(geometry),
+            preamble(variant).append(files::sprites_glsl).append(files::particle_frag)};
 }
 
-Result<gl::Uniforms*> Programs::get(const Look& look) {
-    auto found = programs_.find(look);
+Result<gl::Uniforms*> Programs::get(const ShaderVariant& variant) {
+    auto found = programs_.find(variant);
     if (found == programs_.end()) {
-        const ShaderSources sources = shader_sources(look);
+        const ShaderSources sources = shader_sources(variant);
         auto program = gl::make_program(
             gl_, "drawing", {{GL_VERTEX_SHADER, sources.vertex}, {GL_FRAGMENT_SHADER, sources.fragment}});
         if (!program) return program.error();
-        found = programs_.try_emplace(look, gl_, *std::move(program)).first;
+        found = programs_.try_emplace(variant, gl_, *std::move(program)).first;
     }
     return &found->second;
 }

@@ -3,25 +3,37 @@
 #include <compare>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 
 #include <mote/instance_data.hpp>
 
 #include "gl/uniforms.hpp"
+#include "kernels/streams.hpp"
 
 namespace mote::render {
 
 /// The part of an emitter's look that takes a shader of its own. The rest is uniforms.
-struct Look {
+struct ShaderVariant {
     std::optional<Form> form;      ///< None for a trail or a ribbon.
     std::optional<Sprite> sprite;  ///< None for a texture.
     bool lit = false;
     bool soft = false;
 
-    auto operator<=>(const Look&) const = default;
+    bool is_mesh() const { return form && kernels::traits_of(*form).geometry == kernels::Geometry::mesh; }
+    auto operator<=>(const ShaderVariant&) const = default;
 };
 
-Look look_of(const Emitter& emitter, Batch::Kind kind);
+ShaderVariant variant_of(const Emitter& emitter, Batch::Kind kind);
+
+/// An instanced vertex attribute: a stream's element, or for a strip one that is `shift` points further on.
+struct Attribute {
+    kernels::StreamId stream;
+    int shift = 0;
+};
+
+/// In the order of their locations. A mesh's own attributes follow.
+std::span<const Attribute> attributes_of(Batch::Kind kind);
 
 struct ShaderSources {
     std::string vertex;
@@ -29,19 +41,19 @@ struct ShaderSources {
 };
 
 /// Puts the files of shaders/draw together.
-ShaderSources shader_sources(const Look& look);
+ShaderSources shader_sources(const ShaderVariant& variant);
 
-/// One program for each look, compiled at its first use.
+/// One program for each variant, compiled at its first use.
 class Programs {
 public:
     explicit Programs(const gl::Context& gl) : gl_(gl) {}
 
-    Result<gl::Uniforms*> get(const Look& look);
+    Result<gl::Uniforms*> get(const ShaderVariant& variant);
     std::size_t size() const { return programs_.size(); }
 
 private:
     const gl::Context& gl_;
-    std::map<Look, gl::Uniforms> programs_;
+    std::map<ShaderVariant, gl::Uniforms> programs_;
 };
 
 }  // namespace mote::render

@@ -6,8 +6,9 @@
 #include <mote/gl.hpp>
 
 #include "guarded.hpp"
+#include "kernels/streams.hpp"
+#include "render/batch_renderer.hpp"
 #include "render/draw_state.hpp"
-#include "render/painter.hpp"
 
 namespace mote {
 namespace {
@@ -34,33 +35,31 @@ glm::ivec2 viewport_size(const gl::Context& gl) {
 bool fits(const Batch& batch, std::size_t size) {
     if (batch.emitter >= batch.effect.spec().emitters.size()) return false;
     const std::size_t spare = batch.kind == Batch::Kind::particles ? 0 : 1;
-    const auto holds = [&](std::size_t offset, std::size_t element, std::size_t extra) {
-        return offset >= extra * element && offset <= size &&
-               (batch.count + extra) * element <= size - offset;
-    };
-    return holds(batch.positions, sizeof(stream::Position), spare) &&
-           holds(batch.colors, sizeof(stream::Color), 0) &&
-           (batch.spins ? holds(*batch.spins, sizeof(stream::Spin), spare) : spare == 0) &&
-           (!batch.axes || holds(*batch.axes, sizeof(stream::Axis), 0));
+    return std::ranges::all_of(kernels::streams, [&](const kernels::StreamFormat& format) {
+        const std::optional<std::size_t> start = format.start(batch);
+        if (!start) return spare == 0 || !format.in_strips;
+        return *start >= spare * format.bytes() && *start <= size &&
+               (batch.count + spare) * format.bytes() <= size - *start;
+    });
 }
 
 }  // namespace
 
 struct Renderer::State {
     State(std::unique_ptr<gl::Context> context, const RendererOptions& chosen)
-        : gl(std::move(context)), options(chosen), painter(*gl), stream(*gl) {}
+        : gl(std::move(context)), options(chosen), batch_renderer(*gl), stream(*gl) {}
 
-    /// The frame of every call that uses OpenGL.
+    /// What surrounds every call that uses OpenGL.
     template <class Work>
     Result<> call(const Work& work) {
         if (gl->abandoned()) return Error{"this renderer was abandoned with its context; create another"};
-        painter.sweep();
+        batch_renderer.sweep();
         Result<> result = guarded(work);
-        statistics.shaders_compiled = painter.shaders_compiled();
+        statistics.shaders_compiled = batch_renderer.shaders_compiled();
         return result;
     }
 
-    /// The frame of every draw: `work` takes the pass.
+    /// What surrounds every draw: `work` takes the pass.
     template <class Work>
     Result<> draw(const DrawOptions& draw_options, const Work& work) {
         return call([&]() -> Result<> {
@@ -106,17 +105,17 @@ struct Renderer::State {
         return filled;
     }
 
-    Result<> paint(const render::Pass& pass, const Batch& batch, GLuint buffer,
-                   std::optional<std::size_t> command = {}) {
+    Result<> draw_batch(const render::Pass& pass, const Batch& batch, GLuint buffer,
+                        std::optional<std::size_t> command = {}) {
         const std::uint32_t layer = batch.effect.spec().emitters[batch.emitter].layer;
         if (batch.count == 0 || (pass.options.layers >> layer & 1U) == 0) return {};
-        if (statistics.draw_calls++ == 0) painter.begin(pass);
-        return painter.paint(pass, batch, buffer, command);
+        if (statistics.draw_calls++ == 0) batch_renderer.begin(pass);
+        return batch_renderer.draw_batch(pass, batch, buffer, command);
     }
 
-    Result<> paint_stream(const render::Pass& pass, std::span<const Batch> streamed) {
+    Result<> draw_streamed(const render::Pass& pass, std::span<const Batch> streamed) {
         for (const Batch& batch : streamed) {
-            if (auto painted = paint(pass, batch, stream); !painted) return painted;
+            if (auto painted = draw_batch(pass, batch, stream); !painted) return painted;
         }
         return {};
     }
@@ -129,7 +128,7 @@ struct Renderer::State {
             statistics.extract_time = stopwatch.lap();
             return extracted;
         });
-        return uploaded ? paint_stream(pass, batches) : uploaded;
+        return uploaded ? draw_streamed(pass, batches) : uploaded;
     }
 
     Result<> draw_from_gpu(const World& world, const render::Pass& pass) {
@@ -138,14 +137,15 @@ struct Renderer::State {
         }
         statistics.extract_time = stopwatch.lap();
         for (const GpuBatch& each : gpu_batches) {
-            if (auto painted = paint(pass, each.batch, each.buffer, each.command); !painted) return painted;
+            if (auto painted = draw_batch(pass, each.batch, each.buffer, each.command); !painted)
+                return painted;
         }
         return {};
     }
 
     std::unique_ptr<gl::Context> gl;
     RendererOptions options;
-    render::Painter painter;
+    render::BatchRenderer batch_renderer;
     gl::Buffer stream;
     std::size_t capacity = 0;
     // Empty between draws, so that they keep no effect alive.
@@ -169,7 +169,7 @@ Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
 Result<> Renderer::prepare(const Effect& effect) {
-    return state_->call([&] { return state_->painter.prepare(effect.spec()); });
+    return state_->call([&] { return state_->batch_renderer.prepare(effect.spec()); });
 }
 
 Result<> Renderer::draw(const World& world, const DrawOptions& options) {
@@ -192,12 +192,12 @@ Result<> Renderer::draw(std::span<const std::byte> data, std::span<const Batch> 
             std::memcpy(memory.data(), data.data(), data.size());
             return Result<>();
         });
-        return uploaded ? state_->paint_stream(pass, batches) : uploaded;
+        return uploaded ? state_->draw_streamed(pass, batches) : uploaded;
     });
 }
 
 Result<> Renderer::set_texture(std::string_view name, const HostTexture& texture) {
-    return state_->call([&] { return state_->painter.set_texture(name, texture); });
+    return state_->call([&] { return state_->batch_renderer.set_texture(name, texture); });
 }
 
 const DrawStatistics& Renderer::statistics() const {

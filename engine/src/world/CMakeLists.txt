@@ -1,2 +1,3 @@
-target_sources(mote_core PRIVATE birth_queue.cpp control.cpp host_fields.cpp parameters.cpp reading.cpp schedule.cpp
-                                 source.cpp timetable.cpp transform.cpp troupe.cpp troupe_step.cpp world.cpp)
+target_sources(mote_core PRIVATE
+  birth_queue.cpp control.cpp effect_group.cpp emission_state.cpp event_reader.cpp host_fields.cpp
+  parameters.cpp reading.cpp reload.cpp scheduler.cpp stepper.cpp timeline.cpp transform.cpp world.cpp)

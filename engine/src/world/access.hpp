@@ -10,8 +10,8 @@ namespace mote {
 struct WorldAccess {
     static Backend& backend(const World& world);
     /// All that could be drawn in these layers, in drawing order; valid until the world's next call.
-    static std::span<const Draw> draws(const World& world, std::uint32_t layers,
-                                       const std::optional<Viewpoint>& view);
+    static std::span<const BatchSource> draws(const World& world, std::uint32_t layers,
+                                              const std::optional<Viewpoint>& view);
 };
 
 }  // namespace mote

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/backend.hpp"
-#include "world/timetable.hpp"
+#include "world/timeline.hpp"
 
 namespace mote::world {
 

@@ -5,7 +5,7 @@
 
 namespace mote {
 
-using world::Player;
+using world::InstanceState;
 
 namespace {
 
@@ -15,8 +15,8 @@ const char* fault_in_time_scale(double scale) {
     return scale >= 0 && scale <= fastest_time ? nullptr : "a time scale must be from 0 to 1000";
 }
 
-Result<> check_births(const world::Troupe& troupe, std::uint32_t emitter, std::uint32_t count) {
-    if (const std::size_t emitters = troupe.effect().spec().emitters.size(); emitter >= emitters) {
+Result<> check_births(const world::EffectGroup& group, std::uint32_t emitter, std::uint32_t count) {
+    if (const std::size_t emitters = group.effect.spec().emitters.size(); emitter >= emitters) {
         return Error{"there is no emitter " + std::to_string(emitter) + "; the effect has " +
                      std::to_string(emitters) + ", counted from 0"};
     }
@@ -26,9 +26,9 @@ Result<> check_births(const world::Troupe& troupe, std::uint32_t emitter, std::u
     return {};
 }
 
-Result<> check_emission(const world::Troupe& troupe, std::uint32_t emitter, const Emission& emission) {
-    if (auto checked = check_births(troupe, emitter, emission.count); !checked) return checked;
-    const auto within = [](glm::vec3 v) { return world::is_within(kernels::pack(v), limits::position); };
+Result<> check_emission(const world::EffectGroup& group, std::uint32_t emitter, const Emission& emission) {
+    if (auto checked = check_births(group, emitter, emission.count); !checked) return checked;
+    const auto within = [](glm::vec3 v) { return world::is_within(plan::pack(v), limits::position); };
     if (!within(emission.position) || !within(emission.velocity) || !within(emission.up)) {
         return Error{"an emission's position, velocity and up must be finite and within 1e9"};
     }
@@ -38,7 +38,7 @@ Result<> check_emission(const world::Troupe& troupe, std::uint32_t emitter, cons
             return Error{"an emission's colour must be from 0 to 1000000, and its alpha from 0 to 1"};
         }
     }
-    if (emission.color != Color{1} && troupe.orders().plan.emitters[emitter].columns.color == 0) {
+    if (emission.color != Color{1} && group.input->plan.emitters[emitter].columns.color == 0) {
         return Error{"emitter " + std::to_string(emitter) +
                      " keeps no colour for each particle; set its host_color"};
     }
@@ -52,19 +52,19 @@ Instance World::play(const Effect& effect, const PlayOptions& options) {
         State& state = *state_;
         if (const char* fault = world::fault_in(options.transform)) return Error{fault};
         if (const char* fault = fault_in_time_scale(options.time_scale)) return Error{fault};
-        if (state.seats.size() == limits::instances) {
+        if (state.refs.size() == limits::instances) {
             return Error{"a world holds at most " + std::to_string(limits::instances) + " instances"};
         }
-        world::Troupe& troupe = state.troupe_for(effect);
-        const State::Seat seat{
-            &troupe, troupe.add({.pose = world::pose_of(options.transform),
-                                 .keep = options.keep,
-                                 .time_scale = options.time_scale,
-                                 .key = options.seed ? options.seed->key()
-                                                     : random::derive_key(state.seed.key(), state.plays),
-                                 .serial = static_cast<std::uint32_t>(state.plays)})};
+        world::EffectGroup& group = state.group_for(effect);
+        const State::InstanceRef ref{
+            &group, group.add({.pose = world::pose_of(options.transform),
+                               .keep = options.keep,
+                               .time_scale = options.time_scale,
+                               .key = options.seed ? options.seed->key()
+                                                   : random::derive_key(state.seed.key(), state.plays),
+                               .serial = static_cast<std::uint32_t>(state.plays)})};
         ++state.plays;
-        return seat.player().handle = state.seats.add(seat);
+        return ref.state().handle = state.refs.add(ref);
     });
     if (!played) state_->play_error = played.error();
     return played ? *played : Instance{};
@@ -75,26 +75,26 @@ const Error& World::play_error() const {
 }
 
 Result<> World::stop(Instance instance) {
-    return state_->with(instance, [](State::Seat seat) -> Result<> {
-        seat.troupe->stop(seat.row);
+    return state_->with(instance, [](State::InstanceRef ref) -> Result<> {
+        ref.group->stop(ref.row);
         return {};
     });
 }
 
 Result<> World::kill(Instance instance) {
-    return state_->with(instance, [&](State::Seat seat) -> Result<> {
-        seat.troupe->kill(seat.row);
-        state_->seats.remove(instance);
+    return state_->with(instance, [&](State::InstanceRef ref) -> Result<> {
+        ref.group->kill(ref.row);
+        state_->refs.remove(instance);
         return {};
     });
 }
 
 Result<> World::pause(Instance instance, bool paused) {
-    return state_->change(instance, [&](Player& player) { player.paused = paused; });
+    return state_->change(instance, [&](InstanceState& target) { target.paused = paused; });
 }
 
 Result<> World::sleep(Instance instance, bool asleep) {
-    return state_->change(instance, [&](Player& player) { player.asleep = asleep; });
+    return state_->change(instance, [&](InstanceState& target) { target.asleep = asleep; });
 }
 
 Result<> World::restart(Instance instance) {
@@ -105,66 +105,66 @@ Result<> World::seek(Instance instance, double time) {
     if (!(time >= 0 && time <= limits::step)) {
         return Error{"a seek must be to a time from 0 to 1000000 seconds, not " + std::to_string(time)};
     }
-    return state_->with(instance, [&](State::Seat seat) -> Result<> {
-        seat.troupe->seek(seat.row, time);
+    return state_->with(instance, [&](State::InstanceRef ref) -> Result<> {
+        ref.group->seek(ref.row, time);
         return {};
     });
 }
 
 Result<> World::set_time_scale(Instance instance, double scale) {
     if (const char* fault = fault_in_time_scale(scale)) return Error{fault};
-    return state_->change(instance, [&](Player& player) { player.time_scale = scale; });
+    return state_->change(instance, [&](InstanceState& target) { target.time_scale = scale; });
 }
 
 Result<> World::set_transform(Instance instance, const Transform& transform) {
     if (const char* fault = world::fault_in(transform)) return Error{fault};
-    return state_->with(instance, [&](State::Seat seat) -> Result<> {
-        seat.troupe->move(seat.row, world::pose_of(transform));
+    return state_->with(instance, [&](State::InstanceRef ref) -> Result<> {
+        ref.group->move(ref.row, world::pose_of(transform));
         return {};
     });
 }
 
 Result<> World::teleport(Instance instance, const Transform& transform) {
     if (auto moved = set_transform(instance, transform); !moved) return moved;
-    return state_->change(instance, [&](Player& player) { player.landing = player.pose; });
+    return state_->change(instance, [&](InstanceState& target) { target.start_pose = target.pose; });
 }
 
 Result<> World::set_parameter(Instance instance, std::string_view name, float value) {
-    return state_->with(instance, [&](State::Seat seat) {
-        return seat.troupe->set_parameter(seat.row, name, kernels::Vec4<float>::all(value), false);
+    return state_->with(instance, [&](State::InstanceRef ref) {
+        return ref.group->set_parameter(ref.row, name, kernels::Vec4<float>::all(value), false);
     });
 }
 
 Result<> World::set_parameter(Instance instance, std::string_view name, Color tint) {
-    return state_->with(instance, [&](State::Seat seat) {
-        return seat.troupe->set_parameter(seat.row, name, kernels::pack(tint), true);
+    return state_->with(instance, [&](State::InstanceRef ref) {
+        return ref.group->set_parameter(ref.row, name, plan::pack(tint), true);
     });
 }
 
 Result<> World::burst(Instance instance, std::uint32_t emitter, std::uint32_t count) {
-    return state_->with(instance, [&](State::Seat seat) {
+    return state_->with(instance, [&](State::InstanceRef ref) {
         return simulating([&] {
-            Result<> checked = check_births(*seat.troupe, emitter, count);
-            if (checked) seat.troupe->request_births(emitter, {.row = seat.row, .count = count});
+            Result<> checked = check_births(*ref.group, emitter, count);
+            if (checked) ref.group->request_births(emitter, {.row = ref.row, .count = count});
             return checked;
         });
     });
 }
 
 Result<> World::emit(Instance instance, std::uint32_t emitter, std::span<const Emission> emissions) {
-    return state_->with(instance, [&](State::Seat seat) {
+    return state_->with(instance, [&](State::InstanceRef ref) {
         return simulating([&]() -> Result<> {
             for (const Emission& emission : emissions) {
-                if (auto checked = check_emission(*seat.troupe, emitter, emission); !checked) return checked;
+                if (auto checked = check_emission(*ref.group, emitter, emission); !checked) return checked;
             }
             for (const Emission& emission : emissions) {
-                seat.troupe->request_births(emitter, {.row = seat.row,
-                                                      .count = emission.count,
-                                                      .flags = Spawn::placed,
-                                                      .position = kernels::pack(emission.position),
-                                                      .velocity = kernels::pack(emission.velocity),
-                                                      .up = unit_or(kernels::pack(emission.up), {}),
-                                                      .color = kernels::pack(emission.color)});
+                ref.group->request_births(emitter, {.row = ref.row,
+                                                    .count = emission.count,
+                                                    .flags = Spawn::placed,
+                                                    .position = plan::pack(emission.position),
+                                                    .velocity = plan::pack(emission.velocity),
+                                                    .up = unit_or(plan::pack(emission.up), {}),
+                                                    .color = plan::pack(emission.color)});
             }
             return {};
         });
@@ -172,13 +172,13 @@ Result<> World::emit(Instance instance, std::uint32_t emitter, std::span<const E
 }
 
 bool World::finished(Instance instance) const {
-    const State::Seat* seat = state_->seats.find(instance);
-    return seat == nullptr || seat->player().finished;
+    const State::InstanceRef* ref = state_->refs.find(instance);
+    return ref == nullptr || ref->state().finished;
 }
 
 Result<Status> World::status(Instance instance) const {
     return state_->with(instance,
-                        [](State::Seat seat) -> Result<Status> { return seat.troupe->status(seat.row); });
+                        [](State::InstanceRef ref) -> Result<Status> { return ref.group->status(ref.row); });
 }
 
 }  // namespace mote

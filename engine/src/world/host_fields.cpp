@@ -1,7 +1,7 @@
 #include "world/host_fields.hpp"
 
 #include "effect/check.hpp"
-#include "kernels/pack.hpp"
+#include "plan/pack.hpp"
 
 namespace mote::world {
 namespace {
@@ -19,7 +19,7 @@ Error too_many(const std::string& what, std::uint32_t limit) {
 Result<ForceHandle> HostFields::add(const Force& force) {
     if (auto checked = check(force); !checked) return checked.error();
     if (forces_.size() == limits::host_forces) return too_many("forces", limits::host_forces);
-    return forces_.add({kernels::pack(force, 0), force.speed});
+    return forces_.add({plan::pack(force, 0), force.speed});
 }
 
 Result<> HostFields::set(ForceHandle handle, const Force& force) {
@@ -27,7 +27,7 @@ Result<> HostFields::set(ForceHandle handle, const Force& force) {
     if (stored == nullptr) return removed("force");
     if (auto checked = check(force); !checked) return checked;
     const std::uint32_t phase = stored->data.phase;
-    *stored = {kernels::pack(force, 0), force.speed};
+    *stored = {plan::pack(force, 0), force.speed};
     stored->data.phase = phase;
     return {};
 }
@@ -41,7 +41,7 @@ Result<> HostFields::remove(ForceHandle handle) {
 Result<ColliderHandle> HostFields::add(const Collider& collider) {
     if (auto checked = check(collider); !checked) return checked.error();
     if (colliders_.size() == limits::host_colliders) return too_many("colliders", limits::host_colliders);
-    const kernels::ColliderData data = kernels::pack(collider);
+    const kernels::ColliderData data = plan::pack(collider);
     return colliders_.add({data, data.position});
 }
 
@@ -49,7 +49,7 @@ Result<> HostFields::set(ColliderHandle handle, const Collider& collider) {
     HostCollider* stored = colliders_.find(handle);
     if (stored == nullptr) return removed("collider");
     if (auto checked = check(collider); !checked) return checked;
-    stored->data = kernels::pack(collider);
+    stored->data = plan::pack(collider);
     return {};
 }
 
@@ -70,7 +70,7 @@ void HostFields::shift(kernels::Vec3<float> by) {
 void HostFields::step(double dt, Environment& environment) {
     packed_forces_.clear();
     forces_.for_each([&](HostForce& force) {
-        force.data.phase += kernels::pack_turns(force.speed * dt);
+        force.data.phase += plan::pack_turns(force.speed * dt);
         packed_forces_.push_back(force.data);
     });
     packed_colliders_.clear();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plan/make_plan.hpp"
 #include "random/keys.hpp"
 
 namespace mote::world {
@@ -19,7 +20,7 @@ Parameters::Parameters(const EffectSpec& spec) : factors_(spec.emitters.size()) 
     for (const Parameter& parameter : spec.parameters) {
         std::uint64_t emitters = parameter.emitters.empty() ? all : 0;
         for (const std::string& name : parameter.emitters) {
-            emitters |= std::uint64_t{1} << kernels::find_emitter(spec, name);
+            emitters |= std::uint64_t{1} << plan::find_emitter(spec, name);
         }
         bindings_.push_back({parameter.name, parameter.target, emitters});
     }
@@ -69,7 +70,7 @@ void Parameters::inherit(const Parameters& other) {
     }
 }
 
-std::span<const double> Parameters::apply(std::uint32_t row, std::uint64_t key, Orders& orders) {
+std::span<const double> Parameters::apply(std::uint32_t row, std::uint64_t key, StepInput& input) {
     for (std::size_t emitter = 0; emitter < factors_.size(); ++emitter) {
         std::array<Value, 4> products;
         products.fill(Value::all(1));
@@ -85,8 +86,8 @@ std::span<const double> Parameters::apply(std::uint32_t row, std::uint64_t key, 
         factors_[emitter] = product(Target::rate).x;
         Value& tint = product(Target::tint);
         tint.w = std::min(tint.w, 1.0f);
-        orders.styles[emitter][row] = {kernels::split(random::derive_key(key, emitter_hashes_[emitter])),
-                                       product(Target::size).x, product(Target::strength).x, tint};
+        input.params[emitter][row] = {kernels::split(random::derive_key(key, emitter_hashes_[emitter])),
+                                      product(Target::size).x, product(Target::strength).x, tint};
     }
     return factors_;
 }

@@ -18,8 +18,8 @@ public:
     /// Takes over the values that have the same name and target in `other`.
     void inherit(const Parameters& other);
 
-    /// Writes a row's style for each emitter, and returns the factors of their rates.
-    std::span<const double> apply(std::uint32_t row, std::uint64_t key, Orders& orders);
+    /// Writes a row's EmitterParams for each emitter, and returns the factors of their rates.
+    std::span<const double> apply(std::uint32_t row, std::uint64_t key, StepInput& input);
 
 private:
     struct Binding {

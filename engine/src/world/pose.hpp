@@ -2,7 +2,7 @@
 
 #include <mote/world.hpp>
 
-#include "kernels/pack.hpp"
+#include "plan/pack.hpp"
 
 namespace mote::world {
 
@@ -21,7 +21,7 @@ inline bool is_within(kernels::Vec3<float> v, float limit) {
 /// A scale of 0 is allowed, so that an effect can shrink away, but it is taken as a millionth.
 inline Pose pose_of(const Transform& transform) {
     const glm::quat& q = transform.rotation;
-    return {kernels::pack(transform.position), lanes::max(transform.scale, 1e-6f), {q.x, q.y, q.z, q.w}};
+    return {plan::pack(transform.position), lanes::max(transform.scale, 1e-6f), {q.x, q.y, q.z, q.w}};
 }
 
 /// Null when the transform is good.
@@ -42,14 +42,14 @@ inline kernels::Vec4<float> turn_between(kernels::Vec4<float> from, kernels::Vec
 }
 
 /// The pose at a share of the way from a row's to another.
-inline Pose part_way(const kernels::Row& row, const Pose& pose, float share) {
+inline Pose part_way(const kernels::InstanceRecord& row, const Pose& pose, float share) {
     return {lanes::mix(row.position, pose.position, share), lanes::mix(row.scale, pose.scale, share),
             pose.rotation - turn_between(row.rotation, pose.rotation) * (1 - share)};
 }
 
 /// Moves a row to a pose, and notes the way there.
-inline void move_row(kernels::Row& row, const Pose& pose) {
-    using kernels::Row;
+inline void move_row(kernels::InstanceRecord& row, const Pose& pose) {
+    using kernels::InstanceRecord;
     row.turned = turn_between(row.rotation, pose.rotation);
     row.moved = pose.position - row.position;
     row.grown = pose.scale - row.scale;
@@ -61,7 +61,7 @@ inline void move_row(kernels::Row& row, const Pose& pose) {
 
     const bool rotated = turning || pose.rotation.x != 0 || pose.rotation.y != 0 || pose.rotation.z != 0;
     const bool moving = turning || row.grown != 0 || rough_length(row.moved) != 0;
-    row.flags = (rotated ? Row::rotated : 0) | (moving ? Row::moving : 0);
+    row.flags = (rotated ? InstanceRecord::rotated : 0) | (moving ? InstanceRecord::moving : 0);
 }
 
 }  // namespace mote::world

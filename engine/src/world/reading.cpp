@@ -9,9 +9,9 @@
 namespace mote {
 namespace {
 
-std::size_t size_of(std::span<const Draw> draws) {
+std::size_t size_of(std::span<const BatchSource> draws) {
     std::size_t size = 0;
-    for (const Draw& draw : draws) {
+    for (const BatchSource& draw : draws) {
         if (const std::uint32_t particles = draw.pools->population(draw.emitter))
             draw.lay_out(particles, size);
     }
@@ -20,16 +20,17 @@ std::size_t size_of(std::span<const Draw> draws) {
 
 }  // namespace
 
-std::span<const Draw> World::State::list_draws(std::uint32_t layers, const std::optional<Viewpoint>& view) {
+std::span<const BatchSource> World::State::list_sources(std::uint32_t layers,
+                                                        const std::optional<Viewpoint>& view) {
     by_depth.clear();
     std::uint32_t in_use = 0;
-    for (std::size_t index = 0; index < troupes.size(); ++index) {
-        if (troupes[index]->size() == 0) continue;
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        if (groups[index]->instances.size() == 0) continue;
         by_depth.emplace_back(0, index);
-        for (const Emitter& emitter : troupes[index]->effect().spec().emitters) in_use |= 1U << emitter.layer;
+        for (const Emitter& emitter : groups[index]->effect.spec().emitters) in_use |= 1U << emitter.layer;
     }
     if (view && by_depth.size() > 1) {
-        for (auto& [nearness, index] : by_depth) nearness = -dot(troupes[index]->centre(), view->forward);
+        for (auto& [nearness, index] : by_depth) nearness = -dot(groups[index]->centre(), view->forward);
         std::ranges::sort(by_depth);
     }
 
@@ -37,14 +38,14 @@ std::span<const Draw> World::State::list_draws(std::uint32_t layers, const std::
     for (layers &= in_use; layers != 0; layers &= layers - 1) {
         const auto layer = static_cast<std::uint32_t>(std::countr_zero(layers));
         for (const auto& [nearness, index] : by_depth) {
-            const world::Troupe& troupe = *troupes[index];
-            const std::vector<Emitter>& emitters = troupe.effect().spec().emitters;
+            const world::EffectGroup& group = *groups[index];
+            const std::vector<Emitter>& emitters = group.effect.spec().emitters;
             for (std::uint32_t emitter = 0; emitter < emitters.size(); ++emitter) {
                 if (emitters[emitter].layer != layer) continue;
-                const kernels::EmitterPlan& plan = troupe.orders().plan.emitters[emitter];
+                const kernels::EmitterPlan& plan = group.input->plan.emitters[emitter];
                 for (const Batch::Kind kind : kernels::batch_kinds) {
                     if (draws_kind(plan, kind))
-                        draws.push_back({&troupe.pools(), &troupe.effect(), &plan, emitter, kind});
+                        draws.push_back({group.pools.get(), &group.effect, &plan, emitter, kind});
                 }
             }
         }
@@ -56,14 +57,14 @@ Backend& WorldAccess::backend(const World& world) {
     return *world.state_->backend;
 }
 
-std::span<const Draw> WorldAccess::draws(const World& world, std::uint32_t layers,
-                                         const std::optional<Viewpoint>& view) {
-    return world.state_->list_draws(layers, view);
+std::span<const BatchSource> WorldAccess::draws(const World& world, std::uint32_t layers,
+                                                const std::optional<Viewpoint>& view) {
+    return world.state_->list_sources(layers, view);
 }
 
 std::size_t World::instance_data_size(std::uint32_t layers) const {
     const auto size =
-        simulating([&]() -> Result<std::size_t> { return size_of(state_->list_draws(layers, {})); });
+        simulating([&]() -> Result<std::size_t> { return size_of(state_->list_sources(layers, {})); });
     return size ? *size : 0;
 }
 
@@ -72,7 +73,7 @@ Result<> World::extract(std::span<std::byte> memory, std::vector<Batch>& batches
     return simulating([&]() -> Result<> {
         const auto view = Viewpoint::of(options);
         if (!view) return view.error();
-        const std::span<const Draw> draws = state_->list_draws(options.layers, *view);
+        const std::span<const BatchSource> draws = state_->list_sources(options.layers, *view);
         if (const std::size_t size = size_of(draws); size > memory.size()) {
             return Error{"the instance data needs " + std::to_string(size) + " bytes, but was given " +
                          std::to_string(memory.size()) + "; ask instance_data_size"};
@@ -86,31 +87,31 @@ Result<> World::extract(std::span<std::byte> memory, std::vector<Batch>& batches
 }
 
 std::optional<Bounds> World::bounds(Instance instance) const {
-    const auto extent = state_->with(instance, [](State::Seat seat) {
+    const auto extent = state_->with(instance, [](State::InstanceRef ref) {
         return simulating([&]() -> Result<std::optional<Extent>> {
-            return seat.troupe->pools().extent(seat.row, seat.player().first_step);
+            return ref.group->pools->extent(ref.row, ref.state().first_step);
         });
     });
     if (!extent || !*extent) return std::nullopt;
-    return Bounds{kernels::unpack((*extent)->low), kernels::unpack((*extent)->high)};
+    return Bounds{plan::unpack((*extent)->low), plan::unpack((*extent)->high)};
 }
 
 Result<std::vector<Particle>> World::particles(Instance instance) const {
-    return state_->with(instance, [](State::Seat seat) {
+    return state_->with(instance, [](State::InstanceRef ref) {
         return simulating([&]() -> Result<std::vector<Particle>> {
             std::vector<Particle> particles;
-            const Orders& orders = seat.troupe->orders();
-            if (orders.step < seat.player().first_step) return particles;
-            std::vector<Snapshot> snapshots;
-            for (std::uint32_t emitter = 0; emitter < orders.plan.emitters.size(); ++emitter) {
-                if (auto read = seat.troupe->pools().snapshot(emitter, seat.row, snapshots); !read)
+            const StepInput& input = *ref.group->input;
+            if (input.step < ref.state().first_step) return particles;
+            std::vector<ParticleRecord> records;
+            for (std::uint32_t emitter = 0; emitter < input.plan.emitters.size(); ++emitter) {
+                if (auto read = ref.group->pools->read_particles(emitter, ref.row, records); !read)
                     return read.error();
-                std::erase_if(snapshots, [](const Snapshot& each) { return each.left <= 0; });
-                std::ranges::sort(snapshots, {}, [](const Snapshot& each) { return join(each.id); });
-                for (const Snapshot& each : snapshots) {
+                std::erase_if(records, [](const ParticleRecord& each) { return each.left <= 0; });
+                std::ranges::sort(records, {}, [](const ParticleRecord& each) { return join(each.id); });
+                for (const ParticleRecord& each : records) {
                     particles.push_back({emitter, join(each.id), each.age, each.lifetime,
-                                         kernels::unpack(each.position), kernels::unpack(each.velocity),
-                                         each.size, each.rotation, kernels::unpack(each.color)});
+                                         plan::unpack(each.position), plan::unpack(each.velocity), each.size,
+                                         each.rotation, plan::unpack(each.color)});
                 }
             }
             return particles;

@@ -4,51 +4,51 @@
 
 #include <mote/world.hpp>
 
+#include "world/effect_group.hpp"
 #include "world/host_fields.hpp"
 #include "world/simulating.hpp"
-#include "world/troupe.hpp"
 
 namespace mote {
 
 struct World::State {
-    /// Where an instance's Player is.
-    struct Seat {
-        world::Troupe* troupe;
+    /// Where an instance's InstanceState is.
+    struct InstanceRef {
+        world::EffectGroup* group;
         std::uint32_t row;
 
-        world::Player& player() const { return troupe->player(row); }
+        world::InstanceState& state() const { return group->instances[row]; }
     };
 
-    world::Troupe& troupe_for(const Effect& effect);
-    bool is_open(const world::Troupe& troupe) const;
-    void retire_troupes();
-    void review(world::Troupe& troupe);
+    world::EffectGroup& group_for(const Effect& effect);
+    bool is_open(const world::EffectGroup& group) const;
+    void retire_groups();
+    void read_events(world::EffectGroup& group);
     /// All that could be drawn in these layers, in drawing order.
-    std::span<const Draw> list_draws(std::uint32_t layers, const std::optional<Viewpoint>& view);
+    std::span<const BatchSource> list_sources(std::uint32_t layers, const std::optional<Viewpoint>& view);
 
-    /// Calls `act` with the seat of a live instance.
+    /// Calls `act` with the InstanceRef of a live instance.
     template <class Act>
-    auto with(Instance instance, Act act) -> decltype(act(Seat{})) {
-        if (const Seat* seat = seats.find(instance)) return act(*seat);
+    auto with(Instance instance, Act act) -> decltype(act(InstanceRef{})) {
+        if (const InstanceRef* ref = refs.find(instance)) return act(*ref);
         return Error{"the instance has finished or was killed", Error::Kind::stale_handle};
     }
 
     /// Sets one of a live instance's modes.
     template <class Edit>
     Result<> change(Instance instance, Edit edit) {
-        return with(instance, [&](Seat seat) -> Result<> {
-            edit(seat.player());
-            seat.player().attention = true;
+        return with(instance, [&](InstanceRef ref) -> Result<> {
+            edit(ref.state());
+            ref.state().needs_attention = true;
             return {};
         });
     }
 
     std::shared_ptr<Backend> backend;  ///< First, so that it outlives the pools.
-    std::vector<std::unique_ptr<world::Troupe>> troupes;
+    std::vector<std::unique_ptr<world::EffectGroup>> groups;
     /// Where each effect's new instances go. Replacing one effect with another that the world already has
-    /// leaves a second troupe, which plays on until it is empty.
-    std::unordered_map<const EffectSpec*, world::Troupe*> open_troupes;
-    world::Slots<Instance, Seat> seats;
+    /// leaves a second group, which plays on until it is empty.
+    std::unordered_map<const EffectSpec*, world::EffectGroup*> open_groups;
+    world::Slots<Instance, InstanceRef> refs;
     world::HostFields fields;
 
     Seed seed;
@@ -62,7 +62,7 @@ struct World::State {
 
     // Scratch
     std::vector<Pools*> stepping;
-    std::vector<Draw> draws;
+    std::vector<BatchSource> draws;
     std::vector<std::pair<float, std::size_t>> by_depth;
 };
 

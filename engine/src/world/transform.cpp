@@ -2,14 +2,14 @@
 
 #include <cmath>
 
-#include "kernels/pack.hpp"
+#include "plan/pack.hpp"
 
 namespace mote {
 
 using namespace kernels;
 
 Transform::Transform(const glm::mat4& model) : position(model[3]) {
-    const auto column = [&](int index) { return pack(glm::vec3(model[index])); };
+    const auto column = [&](int index) { return plan::pack(glm::vec3(model[index])); };
     scale = (length(column(0)) + length(column(1)) + length(column(2))) / 3;
 
     // Y is the axis that effects are built round, so it is kept when the matrix shears or mirrors.

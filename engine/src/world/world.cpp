@@ -5,11 +5,12 @@
 
 #include "cpu/cpu_backend.hpp"
 #include "effect/access.hpp"
+#include "world/reload.hpp"
 #include "world/state.hpp"
 
 namespace mote {
 
-using world::Troupe;
+using world::EffectGroup;
 
 World::World() : World(*create({})) {}
 World::World(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -39,38 +40,38 @@ Result<World> World::create(WorldOptions options) {
     });
 }
 
-Troupe& World::State::troupe_for(const Effect& effect) {
-    if (const auto found = open_troupes.find(&effect.spec()); found != open_troupes.end())
+EffectGroup& World::State::group_for(const Effect& effect) {
+    if (const auto found = open_groups.find(&effect.spec()); found != open_groups.end())
         return *found->second;
-    Troupe& troupe = *troupes.emplace_back(std::make_unique<Troupe>(effect, *backend));
-    open_troupes[&effect.spec()] = &troupe;
-    return troupe;
+    EffectGroup& group = *groups.emplace_back(std::make_unique<EffectGroup>(effect, *backend));
+    open_groups[&effect.spec()] = &group;
+    return group;
 }
 
-bool World::State::is_open(const Troupe& troupe) const {
-    const auto found = open_troupes.find(&troupe.effect().spec());
-    return found != open_troupes.end() && found->second == &troupe;
+bool World::State::is_open(const EffectGroup& group) const {
+    const auto found = open_groups.find(&group.effect.spec());
+    return found != open_groups.end() && found->second == &group;
 }
 
 /// An effect's pools stay for its next play, for as long as anyone else holds it.
-void World::State::retire_troupes() {
-    std::erase_if(troupes, [&](const std::unique_ptr<Troupe>& troupe) {
-        if (troupe->size() != 0) return false;
-        if (is_open(*troupe)) {
-            if (EffectAccess::watch(troupe->effect()).use_count() > 1) return false;
-            open_troupes.erase(&troupe->effect().spec());
+void World::State::retire_groups() {
+    std::erase_if(groups, [&](const std::unique_ptr<EffectGroup>& group) {
+        if (group->instances.size() != 0) return false;
+        if (is_open(*group)) {
+            if (EffectAccess::watch(group->effect).use_count() > 1) return false;
+            open_groups.erase(&group->effect.spec());
         }
-        dropped_by_retired += troupe->dropped();
+        dropped_by_retired += group->event_reader.dropped();
         return true;
     });
 }
 
-void World::State::review(Troupe& troupe) {
+void World::State::read_events(EffectGroup& group) {
     const std::size_t first = events.size();
-    troupe.review(events);
+    group.event_reader.read(events);
     for (const Event& event : std::span(events).subspan(first)) {
-        const bool left = event.kind == Event::Kind::finished && !seats.find(event.instance)->player().keep;
-        if (left) seats.remove(event.instance);
+        const bool left = event.kind == Event::Kind::finished && !refs.find(event.instance)->state().keep;
+        if (left) refs.remove(event.instance);
     }
 }
 
@@ -80,7 +81,7 @@ Result<> World::step(double dt) {
     }
     return simulating([&] {
         State& state = *state_;
-        state.retire_troupes();
+        state.retire_groups();
         state.events.clear();
         Environment environment{.conditions = {.quality = state.quality}, .budget = state.budget};
         state.fields.step(dt, environment);
@@ -88,45 +89,46 @@ Result<> World::step(double dt) {
         const auto note = [&](Result<> result) {
             if (!result) stepped = std::move(result);
         };
-        for (const auto& troupe : state.troupes) {
-            if (troupe->size() != 0) note(troupe->begin_step(dt, environment));
+        for (const auto& group : state.groups) {
+            if (group->instances.size() != 0) note(group->stepper.begin_step(dt, environment));
         }
         do {
             state.stepping.clear();
-            for (const auto& troupe : state.troupes) {
-                if (!troupe->is_stepping()) continue;
-                troupe->give_orders(environment);
-                state.stepping.push_back(&troupe->pools());
+            for (const auto& group : state.groups) {
+                if (!group->stepper.is_stepping()) continue;
+                group->stepper.write_round(environment);
+                state.stepping.push_back(group->pools.get());
             }
             note(state.backend->step(environment, state.stepping));
             state.fields.hold_still();
-        } while (std::ranges::any_of(state.troupes, &Troupe::is_stepping));
-        for (const auto& troupe : state.troupes) state.review(*troupe);
+        } while (std::ranges::any_of(state.groups,
+                                     [](const auto& group) { return group->stepper.is_stepping(); }));
+        for (const auto& group : state.groups) state.read_events(*group);
         return stepped;
     });
 }
 
 Result<> World::synchronize() {
     return simulating([&]() -> Result<> {
-        for (const auto& troupe : state_->troupes) {
-            if (auto waited = troupe->pools().synchronize(); !waited) return waited;
-            state_->review(*troupe);
+        for (const auto& group : state_->groups) {
+            if (auto waited = group->pools->synchronize(); !waited) return waited;
+            state_->read_events(*group);
         }
         return {};
     });
 }
 
 Result<> World::prepare(const Effect& effect) {
-    return simulating([&] { return state_->troupe_for(effect).pools().prepare(); });
+    return simulating([&] { return state_->group_for(effect).pools->prepare(); });
 }
 
 Result<> World::replace(const Effect& effect, const Effect& replacement) {
     return simulating([&, old = effect]() -> Result<> {
-        for (const auto& troupe : state_->troupes) {
-            if (troupe->effect() != old) continue;
-            state_->open_troupes.erase(&old.spec());
-            Result<> replaced = troupe->replace(replacement, *state_->backend);
-            state_->open_troupes.try_emplace(&troupe->effect().spec(), troupe.get());
+        for (const auto& group : state_->groups) {
+            if (group->effect != old) continue;
+            state_->open_groups.erase(&old.spec());
+            Result<> replaced = world::reload(*group, replacement, *state_->backend);
+            state_->open_groups.try_emplace(&group->effect.spec(), group.get());
             if (!replaced) return replaced;
         }
         return {};
@@ -175,15 +177,15 @@ Result<> World::set_quality(float quality) {
 
 Result<> World::shift_origin(glm::dvec3 offset) {
     return simulating([&]() -> Result<> {
-        const kernels::Vec3<float> by = -kernels::pack(glm::vec3(offset));
-        const auto can_shift = [&](const auto& troupe) { return troupe->can_shift(by); };
-        if (!world::is_within(by, 1e30f) || !std::ranges::all_of(state_->troupes, can_shift)) {
+        const kernels::Vec3<float> by = -plan::pack(glm::vec3(offset));
+        const auto can_shift = [&](const auto& group) { return group->can_shift(by); };
+        if (!world::is_within(by, 1e30f) || !std::ranges::all_of(state_->groups, can_shift)) {
             return Error{"a shift must be finite and leave every instance within 1e9 m of the origin"};
         }
         state_->origin += offset;
         state_->fields.shift(by);
-        for (const auto& troupe : state_->troupes) {
-            if (auto shifted = troupe->shift(by); !shifted) return shifted;
+        for (const auto& group : state_->groups) {
+            if (auto shifted = group->shift(by); !shifted) return shifted;
         }
         return {};
     });
@@ -194,13 +196,13 @@ glm::dvec3 World::origin() const {
 }
 
 WorldStatus World::status() const {
-    WorldStatus sum{.instances = state_->seats.size(), .dropped = state_->dropped_by_retired};
-    for (const auto& troupe : state_->troupes) {
-        const Footprint footprint = troupe->pools().footprint();
-        sum.live += footprint.live;
-        sum.dropped += troupe->dropped();
-        sum.slots += footprint.slots;
-        sum.bytes += footprint.bytes;
+    WorldStatus sum{.instances = state_->refs.size(), .dropped = state_->dropped_by_retired};
+    for (const auto& group : state_->groups) {
+        const MemoryUsage usage = group->pools->usage();
+        sum.live += usage.live;
+        sum.dropped += group->event_reader.dropped();
+        sum.slots += usage.slots;
+        sum.bytes += usage.bytes;
     }
     return sum;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// How far one instance has come through its effect's timetable.
+// How far one instance has come through its effect's timeline.
 
 #include <span>
 
@@ -19,7 +19,7 @@ struct Firing {
 ///
 /// Births by rate, burst and chain share one sequence of ids, from 0 in order of time. Births by distance and
 /// from the host depend on the calls that were made, so each has a sequence of its own.
-class Source {
+class EmissionState {
 public:
     /// As if nothing had been born yet. `factor` multiplies the rates.
     void rewind(const EmitterTimes& times, double tick, double factor);
@@ -57,7 +57,7 @@ private:
     std::uint64_t burst_births_ = 0;
     std::uint64_t other_births_ = 0;
 
-    // Birth k falls where the timetable's integral reaches anchor_integral_ + (k - anchor_births_) / factor_.
+    // Birth k falls where the timeline's integral reaches anchor_integral_ + (k - anchor_births_) / factor_.
     double factor_ = 1;
     double anchor_integral_ = 0;
     double anchor_births_ = 0;

@@ -1,8 +1,8 @@
-#include "world/source.hpp"
+#include "world/emission_state.hpp"
 
 #include <cmath>
 
-#include "kernels/pack.hpp"
+#include "plan/pack.hpp"
 #include "random/philox.hpp"
 #include "random/shaping.hpp"
 
@@ -25,26 +25,26 @@ FineTime fine_time(double ticks) {
 
 }  // namespace
 
-void Source::rewind(const EmitterTimes& times, double tick, double factor) {
+void EmissionState::rewind(const EmitterTimes& times, double tick, double factor) {
     *this = {};
     factor_ = factor;
     next_burst_ = times.first_burst_after(long_ago);
     find_run(times.rate, tick);
 }
 
-void Source::anchor(const RateCurve& before, const RateCurve& rate, double seconds) {
+void EmissionState::anchor(const RateCurve& before, const RateCurve& rate, double seconds) {
     anchor_births_ += factor_ * (before.integral(seconds) - anchor_integral_);
     anchor_integral_ = rate.integral(seconds);
 }
 
-void Source::set_factor(const RateCurve& rate, double tick, double factor, Tick now) {
+void EmissionState::set_factor(const RateCurve& rate, double tick, double factor, Tick now) {
     if (factor == factor_) return;
     anchor(rate, rate, static_cast<double>(now) * tick);
     factor_ = factor;
     find_run(rate, tick);
 }
 
-void Source::retime(const EmitterTimes& before, const EmitterTimes& times, double tick, Tick now) {
+void EmissionState::retime(const EmitterTimes& before, const EmitterTimes& times, double tick, Tick now) {
     if (before.rate != times.rate) {
         anchor(before.rate, times.rate, static_cast<double>(now) * tick);
         find_run(times.rate, tick);
@@ -57,7 +57,7 @@ void Source::retime(const EmitterTimes& before, const EmitterTimes& times, doubl
 
 // The run is the longest aligned power of two of births that holds the next one. So it depends on that
 // birth's number alone, and not on which steps led to it.
-void Source::find_run(const RateCurve& rate, double tick) {
+void EmissionState::find_run(const RateCurve& rate, double tick) {
     const auto crossing = [&](std::uint64_t birth) {
         const double since = std::max(static_cast<double>(birth) - anchor_births_, 0.0);
         return factor_ > 0 ? rate.crossing(anchor_integral_ + since / factor_) : RateCurve::Crossing{};
@@ -85,12 +85,12 @@ void Source::find_run(const RateCurve& rate, double tick) {
     }
     const double spacing =
         count > 1 ? std::max(to.time - from.time, 0.0) / static_cast<double>(count - 1) : 0;
-    interval_ = join(kernels::pack_interval(spacing / tick));
+    interval_ = join(plan::pack_interval(spacing / tick));
     next_ = fine_time(from.time / tick + 0.5) + (rate_births_ - first) * interval_;
     left_in_run_ = static_cast<std::uint32_t>(first + count - rate_births_);
 }
 
-void Source::take_rate(const RateCurve& rate, double tick, Tick until, BirthQueue* queue) {
+void EmissionState::take_rate(const RateCurve& rate, double tick, Tick until, BirthQueue* queue) {
     while (next_.whole <= until) {
         if (queue != nullptr && queue->room == 0) {
             const std::uint64_t before = rate_births_;
@@ -112,7 +112,7 @@ void Source::take_rate(const RateCurve& rate, double tick, Tick until, BirthQueu
     }
 }
 
-void Source::skip_rate(const RateCurve& rate, double tick, Tick until) {
+void EmissionState::skip_rate(const RateCurve& rate, double tick, Tick until) {
     // Jump to safely before `until`, and count the rest run by run.
     const double integral = rate.integral(static_cast<double>(until - 1) * tick - longest_sloping_run);
     const double births = std::min(anchor_births_ + factor_ * (integral - anchor_integral_) - 1, 0x1p63);
@@ -123,8 +123,8 @@ void Source::skip_rate(const RateCurve& rate, double tick, Tick until) {
     take_rate(rate, tick, until, nullptr);
 }
 
-void Source::play(const EmitterTimes& times, double tick, Tick until, std::span<const Firing> firings,
-                  BirthQueue& queue) {
+void EmissionState::play(const EmitterTimes& times, double tick, Tick until, std::span<const Firing> firings,
+                         BirthQueue& queue) {
     const auto take_bursts = [&](Tick time) {
         const std::uint64_t before = std::exchange(burst_births_, times.burst_births_by(time));
         next_burst_ = times.first_burst_after(time);
@@ -151,7 +151,8 @@ void Source::play(const EmitterTimes& times, double tick, Tick until, std::span<
 }
 
 // Birth k falls where the distance reaches k + 1/2, so rounding cannot add or lose one on a whole number.
-void Source::travel(const EmitterTimes& times, double metres, Tick span, Tick until, BirthQueue& queue) {
+void EmissionState::travel(const EmitterTimes& times, double metres, Tick span, Tick until,
+                           BirthQueue& queue) {
     const Tick from = std::max(queue.now - span, times.start);
     const Tick to = std::min(until, times.stop);
     const double per_tick = metres * times.per_metre * factor_ / static_cast<double>(span);
@@ -167,12 +168,12 @@ void Source::travel(const EmitterTimes& times, double metres, Tick span, Tick un
         FineTime time = fine_time(wait);
         time.whole = std::max(time.whole + from, queue.cutoff);
         queue.add({first_distance_id + static_cast<std::uint64_t>(first), static_cast<std::uint64_t>(count),
-                   time, join(kernels::pack_interval(1 / per_tick))});
+                   time, join(plan::pack_interval(1 / per_tick))});
     }
     travelled_ += per_tick * static_cast<double>(to - from);
 }
 
-void Source::place(const Spawn& order, Tick time, BirthQueue& queue) {
+void EmissionState::place(const Spawn& order, Tick time, BirthQueue& queue) {
     if (time >= queue.cutoff) queue.add({first_host_id + host_births_, order.count, {time}}, order);
     host_births_ += order.count;
 }

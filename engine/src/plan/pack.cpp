@@ -1,10 +1,13 @@
-#include "kernels/pack.hpp"
+#include "plan/pack.hpp"
 
 #include <cmath>
 
 #include "random/tables.hpp"
 
-namespace mote::kernels {
+namespace mote::plan {
+
+using namespace kernels;
+
 namespace {
 
 constexpr Vec3<float> up{0, 1, 0};
@@ -31,15 +34,15 @@ float slope_between(float from, float to, float length) {
 
 /// Where two points coincide, the curve steps. `channels` gives a point's values as an array.
 template <class T, class Point, class Channels>
-Pieces<T> pack_pieces(const std::vector<Point>& points, Channels channels, float end) {
-    Pieces<T> pieces{};
-    if (points.empty()) return pieces;
+CurveSegments<T> pack_segments(const std::vector<Point>& points, Channels channels, float end) {
+    CurveSegments<T> segments{};
+    if (points.empty()) return segments;
     const auto add = [&](float start, const Point& from, const Point& to) {
-        const std::uint32_t piece = pieces.count++;
-        pieces.from[piece] = start;
+        const std::uint32_t segment = segments.count++;
+        segments.from[segment] = start;
         for (std::uint32_t channel = 0; channel < words_in<T>; ++channel) {
-            pieces.value[channel][piece] = channels(from)[channel];
-            pieces.slope[channel][piece] =
+            segments.value[channel][segment] = channels(from)[channel];
+            segments.slope[channel][segment] =
                 slope_between(channels(from)[channel], channels(to)[channel], to.at - from.at);
         }
     };
@@ -51,7 +54,7 @@ Pieces<T> pack_pieces(const std::vector<Point>& points, Channels channels, float
     }
     if (last != 0 && (points.back().at < end || steps(last)))
         add(points.back().at, points.back(), points.back());
-    return pieces;
+    return segments;
 }
 
 void pack_mesh(const Mesh& mesh, Vec3<float> scale, Tables& tables, ShapeValues& values) {
@@ -86,7 +89,7 @@ std::uint32_t pack_turns(double turns) {
     return static_cast<std::uint32_t>(std::llround((turns - std::floor(turns)) * 0x1p32));
 }
 
-Long<float> pack_interval(double ticks) {
+Uint64<float> pack_interval(double ticks) {
     return split(static_cast<std::uint64_t>(std::min(ticks, 0x1p31) * 0x1p32));
 }
 
@@ -101,8 +104,7 @@ DragValues pack_drag(float rate) {
 }
 
 ForceData pack(const Force& force, double tick) {
-    static_assert(static_cast<int>(Force::Type::noise) == static_cast<int>(ForceKind::noise));
-    return {.kind = static_cast<ForceKind>(force.type),
+    return {.kind = force.type,
             .strength = force.strength,
             .position = pack(force.position),
             .per_radius = force.radius ? 1 / *force.radius : 0,
@@ -148,7 +150,7 @@ CurveValues pack_curves(const Curve& curve, float size, const Gradient& gradient
     const auto colors = [&](const GradientStop& stop) {
         return std::bit_cast<std::array<float, 4>>(pack(stop.color) * pack(color));
     };
-    return {pack_pieces<float>(curve, sizes, end), pack_pieces<Vec4<float>>(gradient, colors, end)};
+    return {pack_segments<float>(curve, sizes, end), pack_segments<Vec4<float>>(gradient, colors, end)};
 }
 
 std::uint32_t Tables::add_density(Distribution distribution, const Curve& density) {
@@ -182,4 +184,4 @@ ShapeValues pack(const Shape& shape, Tables& tables) {
     return values;
 }
 
-}  // namespace mote::kernels
+}  // namespace mote::plan

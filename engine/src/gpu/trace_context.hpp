@@ -1,12 +1,12 @@
 #pragma once
 
-// The machine of kernels/machine.hpp that writes a kernel down. The functions that it calls by name are those
-// of shaders/gpu/kernel.glsl and of the frame that the kernel is set into.
+// The context of kernels/context.hpp that writes a kernel down. The functions that it calls by name are those
+// of shaders/gpu/kernel.glsl and of the shader that calls the kernel.
 
 #include <cassert>
 
 #include "gpu/layout.hpp"
-#include "kernels/machine.hpp"
+#include "kernels/context.hpp"
 #include "lanes/traced.hpp"
 
 namespace mote::gpu {
@@ -42,14 +42,14 @@ struct TracedRecord {
     }
 };
 
-class TraceMachine : public Tracer {
+class TraceContext : public Tracer {
 public:
     using Lanes = Traced<float>;
 
-    TraceMachine(const EmitterPlan& emitter, bool host_fields)
+    TraceContext(const EmitterPlan& emitter, bool host_fields)
         : plan(emitter), host_fields_(host_fields), row_(call(Op::load, "column", Word(column::row))) {}
 
-    /// What the frame's function of this name returns.
+    /// What the calling shader's function of this name returns.
     Word input(std::string_view function) { return call(Op::look_up, function); }
 
     template <class T>
@@ -70,26 +70,26 @@ public:
     /// The count reaches the shader as data, so that editing a curve compiles nothing. All threads go round
     /// equally often: llvmpipe loses a load in the condition of a loop that they leave at different times.
     template <class T, class Body>
-    auto in_piece(const Pieces<T>& pieces, Lanes at, Body body) {
-        const auto read = [&](const PerPiece& each, Word index) {
+    auto in_segment(const CurveSegments<T>& segments, Lanes at, Body body) {
+        const auto read = [&](const PerSegment& each, Word index) {
             return as_float(call(Op::look_up, "plan_value", record(each).first + index));
         };
-        const Word count = (*this)(pieces.count);
-        Word piece = 0U;
+        const Word count = (*this)(segments.count);
+        Word segment = 0U;
         Word next = 1U;
         const auto try_next = [&] {
-            piece = select(at >= read(pieces.from, next), next, piece);
+            segment = select(at >= read(segments.from, next), next, segment);
             next = next + 1U;
         };
-        loop([&] { return next < count; }, try_next, piece, next);
-        return body([&](const PerPiece& each) { return read(each, piece); });
+        loop([&] { return next < count; }, try_next, segment, next);
+        return body([&](const PerSegment& each) { return read(each, segment); });
     }
 
     Word table(Word index) { return call(Op::look_up, "plan_table", index); }
     auto conditions() { return record_in<Conditions>("condition"); }
-    auto instance() { return record_in<Row>("row_word", row_ * words_in<Row>); }
-    auto style() { return record_in<Style>("style_word", row_ * words_in<Style>); }
-    static bool has_styles() { return true; }
+    auto instance() { return record_in<InstanceRecord>("row_word", row_ * words_in<InstanceRecord>); }
+    auto params() { return record_in<EmitterParams>("params_word", row_ * words_in<EmitterParams>); }
+    static bool has_size_or_tint() { return true; }
     static bool has_rotations() { return true; }
     static bool has_movement() { return true; }
     bool has_host_fields() const { return host_fields_; }
@@ -106,16 +106,12 @@ public:
 
     template <class Body, class... Changed>
     void each_host_force(Body body, Changed&... changed) {
-        each<ForceData>("force_word", conditions()[&Conditions::host_forces],
-                        std::array{ForceKind::attractor, ForceKind::vortex, ForceKind::noise}, body,
-                        changed...);
+        each<ForceData>("force_word", conditions()[&Conditions::host_forces], body, changed...);
     }
 
     template <class Body, class... Changed>
     void each_host_collider(Body body, Changed&... changed) {
-        each<ColliderData>("collider_word", conditions()[&Conditions::host_colliders],
-                           std::array{ColliderKind::plane, ColliderKind::capsule, ColliderKind::box}, body,
-                           changed...);
+        each<ColliderData>("collider_word", conditions()[&Conditions::host_colliders], body, changed...);
     }
 
     void spawn(std::uint32_t child, Spawn<Lanes> spawn) {
@@ -139,15 +135,16 @@ private:
         when(first != ~0U, [&] { write("set_queue_word", first, event); });
     }
 
-    template <class T, class Kinds, class Body, class... Changed>
-    void each(std::string_view function, Word count, Kinds kinds, Body body, Changed&... changed) {
+    template <class T, class Body, class... Changed>
+    void each(std::string_view function, Word count, Body body, Changed&... changed) {
         if (!host_fields_) return;
         Word index = 0U;
         const auto next = [&] {
             const auto record = record_in<T>(function, index * words_in<T>);
             const Word its_kind =
                 record.template at<std::uint32_t>(offsetof(T, kind) / sizeof(std::uint32_t));
-            for (const auto kind : kinds) {
+            using Kind = decltype(T::kind);
+            for (Kind kind{}; is_known(kind); kind = static_cast<Kind>(static_cast<int>(kind) + 1)) {
                 when(its_kind == static_cast<std::uint32_t>(kind), [&] { body(kind, record); }, changed...);
             }
             index = index + 1U;

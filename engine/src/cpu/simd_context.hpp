@@ -1,8 +1,8 @@
 #pragma once
 
-// The machine of kernels/machine.hpp that runs a kernel on one vector of a block.
+// The context of kernels/context.hpp that runs a kernel on one vector of a chunk.
 
-#include "cpu/block_kernels.hpp"
+#include "cpu/chunk_kernels.hpp"
 
 namespace mote::cpu {
 
@@ -17,22 +17,22 @@ auto broadcast(const T& value) {
     return wide;
 }
 
-/// Asks for the share of some columns of the next block that falls to the vector at `first`.
+/// Asks for the share of some columns of the next chunk that falls to the vector at `first`.
 template <std::uint32_t First, std::uint32_t Count>
-[[gnu::always_inline]] inline void prefetch_columns(const Block& block, std::uint32_t first) {
+[[gnu::always_inline]] inline void prefetch_columns(const Chunk& chunk, std::uint32_t first) {
     if (first % words_in_line == 0)
         prefetch<Count * words_in_line>(
-            reinterpret_cast<std::uintptr_t>(block.next + (First * block_size + first * Count)));
+            reinterpret_cast<std::uintptr_t>(chunk.next + (First * chunk_size + first * Count)));
 }
 
 /// Asks for the first `count` columns of a vector that comes soon after the one at `first`: for kernels that
 /// are slow enough to wait for it, and read more columns than the hardware can follow.
-[[gnu::always_inline]] inline void prefetch_ahead(const Block& block, std::uint32_t first,
+[[gnu::always_inline]] inline void prefetch_ahead(const Chunk& chunk, std::uint32_t first,
                                                   std::size_t count) {
     if (first % words_in_line != 0) return;
     const std::uint32_t soon = first + 2 * words_in_line;
-    const std::uint32_t* words = soon < block_size ? block.words + soon : block.next + (soon - block_size);
-    for (std::size_t column = 0; column < count; ++column) __builtin_prefetch(words + column * block_size);
+    const std::uint32_t* words = soon < chunk_size ? chunk.words + soon : chunk.next + (soon - chunk_size);
+    for (std::size_t column = 0; column < count; ++column) __builtin_prefetch(words + column * chunk_size);
 }
 
 /// A bundle of lanes in memory: `words[w][lane]`.
@@ -80,7 +80,7 @@ struct LaneRecords {
 };
 
 /// The records of a vector's instances. A word is fetched into `cache` when it is first read, and stays there
-/// for the whole block unless it varies from one instance to another.
+/// for the whole chunk unless it varies from one instance to another.
 template <class T, class L>
 struct InstanceRecords {
     static constexpr std::uint32_t size = words_in<T>;
@@ -114,31 +114,31 @@ struct InstanceRecords {
     }
 };
 
-/// Apart from the machine, so that the compiler can keep that in registers.
+/// Apart from the context, so that the compiler can keep that in registers.
 template <class L>
 struct InstanceCache {
-    typename InstanceRecords<Row, L>::Cache row;
-    typename InstanceRecords<Style, L>::Cache style;
+    typename InstanceRecords<InstanceRecord, L>::Cache row;
+    typename InstanceRecords<EmitterParams, L>::Cache params;
 };
 
 template <class L>
-class LaneMachine {
+class SimdContext {
 public:
     using Lanes = L;
 
-    LaneMachine(const Scope& scope, InstanceCache<L>& cache, EventSink* sink = nullptr)
-        : plan(*scope.plan), scope_(scope), cache_(cache), sink_(sink) {}
+    SimdContext(const KernelInputs& inputs, InstanceCache<L>& cache, EventSink* sink = nullptr)
+        : plan(*inputs.plan), inputs_(inputs), cache_(cache), sink_(sink) {}
 
-    /// Calls `visit(first)` with the machine on each vector of the block in turn.
+    /// Calls `visit(first)` with the context on each vector of the chunk in turn.
     template <class Visit>
-    void for_each_vector(Block block, Visit visit) {
-        const std::uint32_t varying_row = scope_.rows.varying;
-        const std::uint32_t varying_style = scope_.styles.varying;
-        for (std::uint32_t first = 0; first < block.count; first += width<L>) {
-            words_ = block.words + first;
-            running_ = as_int(lane_numbers<L>()) < static_cast<std::int32_t>(block.count - first);
+    void for_each_vector(Chunk chunk, Visit visit) {
+        const std::uint32_t varying_row = inputs_.rows.varying;
+        const std::uint32_t varying_params = inputs_.params.varying;
+        for (std::uint32_t first = 0; first < chunk.count; first += width<L>) {
+            words_ = chunk.words + first;
+            running_ = as_int(lane_numbers<L>()) < static_cast<std::int32_t>(chunk.count - first);
             stale_row_ |= varying_row;
-            stale_style_ |= varying_style;
+            stale_params_ |= varying_params;
             visit(first);
         }
     }
@@ -157,28 +157,30 @@ public:
     }
 
     template <class T, class Body>
-    auto in_piece(const Pieces<T>& pieces, Float<L> at, Body body) const {
-        const std::uint32_t count = pieces.count;
-        if (count == 1) return body([](const PerPiece& each) { return Float<L>(each[0]); });
-        Uint<L> piece = 0U;
+    auto in_segment(const CurveSegments<T>& segments, Float<L> at, Body body) const {
+        const std::uint32_t count = segments.count;
+        if (count == 1) return body([](const PerSegment& each) { return Float<L>(each[0]); });
+        Uint<L> segment = 0U;
         for (std::uint32_t next = 1; next < count; ++next)
-            piece = select(at >= pieces.from[next], piece + 1U, piece);
-        return body([&](const PerPiece& each) { return gather_among(each.data(), count, piece); });
+            segment = select(at >= segments.from[next], segment + 1U, segment);
+        return body([&](const PerSegment& each) { return gather_among(each.data(), count, segment); });
     }
 
-    Uint<L> table(Uint<L> index) const { return gather(scope_.tables, index); }
-    auto conditions() const { return record(scope_.conditions); }
-    InstanceRecords<Row, L> instance() { return {scope_.rows, rows(), cache_.row, stale_row_}; }
-    InstanceRecords<Style, L> style() { return {scope_.styles, rows(), cache_.style, stale_style_}; }
-    bool has_styles() const { return scope_.styled; }
-    bool has_rotations() const { return scope_.rotated; }
-    bool has_movement() const { return scope_.moving; }
-    bool has_host_fields() const { return scope_.has_host_fields(); }
+    Uint<L> table(Uint<L> index) const { return gather(inputs_.tables, index); }
+    auto conditions() const { return record(inputs_.conditions); }
+    InstanceRecords<InstanceRecord, L> instance() { return {inputs_.rows, rows(), cache_.row, stale_row_}; }
+    InstanceRecords<EmitterParams, L> params() {
+        return {inputs_.params, rows(), cache_.params, stale_params_};
+    }
+    bool has_size_or_tint() const { return inputs_.size_or_tint; }
+    bool has_rotations() const { return inputs_.rotated; }
+    bool has_movement() const { return inputs_.moving; }
+    bool has_host_fields() const { return inputs_.has_host_fields(); }
 
-    Uint<L> word(std::size_t column) const { return load<Uint<L>>(words_ + column * block_size); }
+    Uint<L> word(std::size_t column) const { return load<Uint<L>>(words_ + column * chunk_size); }
 
     void set_word(std::size_t column, Uint<L> value) {
-        store(words_ + column * block_size, depth_ > 0 ? select(running_, value, word(column)) : value);
+        store(words_ + column * chunk_size, depth_ > 0 ? select(running_, value, word(column)) : value);
     }
 
     /// For a condition that is the same in all lanes.
@@ -213,12 +215,12 @@ public:
 
     template <class Body, class... Changed>
     void each_host_force(Body body, Changed&... /*changed*/) {
-        each(scope_.host_forces, scope_.conditions.host_forces, body);
+        each(inputs_.host_forces, inputs_.conditions.host_forces, body);
     }
 
     template <class Body, class... Changed>
     void each_host_collider(Body body, Changed&... /*changed*/) {
-        each(scope_.host_colliders, scope_.conditions.host_colliders, body);
+        each(inputs_.host_colliders, inputs_.conditions.host_colliders, body);
     }
 
     void spawn(std::uint32_t child, const Spawn<L>& spawn) {
@@ -234,7 +236,7 @@ public:
     const EmitterPlan& plan;
 
 private:
-    const std::uint32_t* rows() const { return words_ + std::size_t{column::row} * block_size; }
+    const std::uint32_t* rows() const { return words_ + std::size_t{column::row} * chunk_size; }
 
     template <class T, class Body>
     void each(const T* records, std::uint32_t count, Body body) const {
@@ -242,10 +244,10 @@ private:
             body(records[index].kind, record(records[index]));
     }
 
-    const Scope& scope_;
+    const KernelInputs& inputs_;
     InstanceCache<L>& cache_;
     std::uint32_t stale_row_ = ~0U;
-    std::uint32_t stale_style_ = ~0U;
+    std::uint32_t stale_params_ = ~0U;
     EventSink* sink_;
     std::uint32_t* words_ = nullptr;
     Mask<L> running_ = true;

@@ -57,7 +57,7 @@ private:
 };
 
 /// The firings of a burst or a chain, numbered from 0.
-struct Pulse {
+struct Repeat {
     double first;
     double interval;
     double per_loop;  ///< May be infinite.
@@ -77,7 +77,7 @@ struct EmitterTimes {
     Tick first_burst_after(Tick time) const;
 
     RateCurve rate;
-    std::vector<std::pair<Pulse, std::uint32_t>> bursts;  ///< With their counts.
+    std::vector<std::pair<Repeat, std::uint32_t>> bursts;  ///< With their counts.
     double per_metre;
     Tick start, stop;  ///< Emission covers [start, stop).
 };
@@ -90,14 +90,14 @@ struct ChainTimes {
 
     ChainTimes(const EffectSpec& spec, const BurstChain& chain, double tick);
 
-    Pulse pulse;
+    Repeat repeat;
     std::uint32_t count;
     /// What may follow each emitter; then, last, what may come first.
     std::vector<Choice> choices;
 };
 
-struct Timetable {
-    Timetable(const EffectSpec& spec, double seconds_per_tick);
+struct Timeline {
+    Timeline(const EffectSpec& spec, double seconds_per_tick);
 
     double tick;
     std::vector<EmitterTimes> emitters;

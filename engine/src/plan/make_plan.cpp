@@ -1,11 +1,14 @@
-#include "kernels/plan.hpp"
+#include "plan/make_plan.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/pack.hpp"
+#include "plan/pack.hpp"
 
-namespace mote::kernels {
+namespace mote::plan {
+
+using namespace kernels;
+
 namespace {
 
 /// A step at 60 Hz, with its jitter, is one sub-step.
@@ -18,7 +21,7 @@ constexpr double shortest_trail_interval = 0.001;
 
 /// An emitter's sub-emitters, with their triggers.
 template <class Visit>
-void for_each_link(const Emitter& emitter, Visit visit) {
+void for_each_sub_emitter(const Emitter& emitter, Visit visit) {
     const std::array lists{&emitter.on_birth, &emitter.on_death, &emitter.on_collision, &emitter.along_path};
     for (std::uint32_t trigger = 0; trigger < lists.size(); ++trigger) {
         for (std::uint32_t index = 0; index < lists[trigger]->size(); ++index) {
@@ -33,7 +36,7 @@ double trail_interval(const Trail& trail) {
 
 /// What an emitter's place among its parents and children decides.
 struct Lineage {
-    double horizon = -1;  ///< Seconds.
+    double horizon = -1;  ///< Seconds; see EmitterPlan::horizon.
     bool inherits_color = false;
     bool thinned = false;  ///< The quality factor reaches it, directly or through an ancestor.
 };
@@ -44,10 +47,10 @@ std::vector<Lineage> trace_lineage(const EffectSpec& spec, std::vector<std::uint
         if (lineage[index].horizon >= 0) return lineage[index].horizon;
         const Emitter& emitter = spec.emitters[index];
         double afterlife = emitter.trail ? trail_interval(*emitter.trail) * emitter.trail->segments : 0;
-        for_each_link(emitter, [&](Trigger, std::uint32_t, const SubEmitter& link) {
-            const std::uint32_t child = find_emitter(spec, link.emit);
+        for_each_sub_emitter(emitter, [&](Trigger, std::uint32_t, const SubEmitter& sub) {
+            const std::uint32_t child = find_emitter(spec, sub.emit);
             afterlife = std::max(afterlife, again(again, child));
-            lineage[child].inherits_color |= link.inherit_color;
+            lineage[child].inherits_color |= sub.inherit_color;
         });
         order.insert(order.begin(), index);
         const bool reports = emitter.report_deaths || emitter.report_collisions;
@@ -58,8 +61,8 @@ std::vector<Lineage> trace_lineage(const EffectSpec& spec, std::vector<std::uint
 
     for (const std::uint32_t index : order) {
         lineage[index].thinned |= !spec.emitters[index].essential;
-        for_each_link(spec.emitters[index], [&](Trigger, std::uint32_t, const SubEmitter& link) {
-            lineage[find_emitter(spec, link.emit)].thinned |= lineage[index].thinned;
+        for_each_sub_emitter(spec.emitters[index], [&](Trigger, std::uint32_t, const SubEmitter& sub) {
+            lineage[find_emitter(spec, sub.emit)].thinned |= lineage[index].thinned;
         });
     }
     return lineage;
@@ -77,9 +80,8 @@ Columns choose_columns(const Emitter& emitter, const Lineage& lineage) {
     columns.rotation = take(used(emitter.rotation) || used(emitter.spin), 2);
     columns.frame = take(used(emitter.frame), 1);
     columns.color = take(colored, 4);
-    const bool has_axes =
-        emitter.form == Form::stretched || emitter.form == Form::flat || emitter.form == Form::mesh;
-    columns.axis = take(has_axes, emitter.form == Form::mesh ? 4 : 1);
+    const AxisSource axis = traits_of(emitter.form).axis;
+    columns.axis = take(axis != AxisSource::none, axis == AxisSource::random ? 4 : 1);
     columns.impacts = take(!emitter.on_collision.empty(), 1);
     columns.firings = take(!emitter.along_path.empty(), emitter.along_path.size());
     if (emitter.trail) columns.trail = take(true, 1 + 3 * (emitter.trail->segments + 1));
@@ -148,8 +150,9 @@ float widest(const Curve& curve) {
 }
 
 float reach(const Emitter& emitter) {
-    float reach = emitter.form == Form::none ? 0 : 0.70711f;  // To the corner of a square.
-    if (emitter.form == Form::mesh) {
+    const Geometry geometry = traits_of(emitter.form).geometry;
+    float reach = geometry == Geometry::none ? 0 : 0.70711f;  // To the corner of a square.
+    if (geometry == Geometry::mesh) {
         for (const glm::vec3 corner : emitter.mesh.data->positions)
             reach = std::max(reach, length(pack(corner)));
     }
@@ -159,7 +162,7 @@ float reach(const Emitter& emitter) {
     return reach;
 }
 
-void plan_look(const Emitter& emitter, EmitterPlan& plan) {
+void plan_appearance(const Emitter& emitter, EmitterPlan& plan) {
     Values& values = plan.values;
     const auto or_level = []<class Point>(const std::vector<Point>& points, Point level) {
         return points.empty() ? std::vector{level} : points;
@@ -181,8 +184,8 @@ void plan_look(const Emitter& emitter, EmitterPlan& plan) {
     values.stretch = emitter.stretch;
     values.normal = pack_direction(emitter.normal);
     values.reach = reach(emitter);
-    plan.form = emitter.form;
-    plan.shows_velocity = emitter.form == Form::stretched || values.by_speed.any();
+    plan.form = traits_of(emitter.form);
+    plan.shows_velocity = plan.form.axis == AxisSource::velocity || values.by_speed.any();
     plan.animated =
         plan.columns.rotation != 0 || plan.columns.frame != 0 || book.fps != 0 || book.cycles != 0;
     plan.ribbon = emitter.ribbon.has_value();
@@ -200,7 +203,8 @@ std::uint32_t find_emitter(const EffectSpec& spec, const std::string& name) {
 EffectPlan make_plan(const EffectSpec& spec) {
     EffectPlan effect{.tick = 0x1p-22};
     const std::vector<Lineage> lineage = trace_lineage(spec, effect.order);
-    // The margin covers the rounding of each lifetime in a line to a float and then to a tick.
+    // The margin covers the rounding of each lifetime, from parent to last descendant, to a float and then to
+    // a tick.
     const auto ticks = [&](double seconds) {
         return seconds * (1 + 1e-6) / effect.tick + limits::generations;
     };
@@ -225,7 +229,7 @@ EffectPlan make_plan(const EffectSpec& spec) {
         plan.values.ticks_per_second = static_cast<float>(1 / effect.tick);
         plan_birth(emitter, plan);
         plan_motion(emitter, effect.tick, plan);
-        plan_look(emitter, plan);
+        plan_appearance(emitter, plan);
         effect.substeps |= plan.substeps;
         effect.capacities |= emitter.capacity.has_value();
         if (std::ranges::none_of(emitter.colliders, &Collider::kill)) {
@@ -234,19 +238,19 @@ EffectPlan make_plan(const EffectSpec& spec) {
                 (emitter.lifetime.low - emitter.lifetime.high * 1e-6) / effect.tick);
         }
 
-        for_each_link(emitter, [&](Trigger trigger, std::uint32_t position, const SubEmitter& link) {
-            const std::uint32_t child = find_emitter(spec, link.emit);
+        for_each_sub_emitter(emitter, [&](Trigger trigger, std::uint32_t position, const SubEmitter& sub) {
+            const std::uint32_t child = find_emitter(spec, sub.emit);
             // Thinning both parents and children would square the quality factor.
             const bool thin = !lineage[index].thinned && !spec.emitters[child].essential;
-            const double interval = std::min(1 / (link.rate * effect.tick), double{longest_span});
-            plan.values.links[plan.links.size()] = {.count = link.count,
-                                                    .least_quality = thin ? 0 : full_quality,
-                                                    .probability = link.probability,
-                                                    .inherit_velocity = link.inherit_velocity,
-                                                    .times = link.times,
-                                                    .age = {1U << 31U, pack_interval(interval)},
-                                                    .horizon = horizon(child)};
-            plan.links.push_back({trigger, position, child, link.align, link.inherit_color});
+            const double interval = std::min(1 / (sub.rate * effect.tick), double{longest_span});
+            plan.values.sub_emitters[plan.sub_emitters.size()] = {.count = sub.count,
+                                                                  .least_quality = thin ? 0 : full_quality,
+                                                                  .probability = sub.probability,
+                                                                  .inherit_velocity = sub.inherit_velocity,
+                                                                  .times = sub.times,
+                                                                  .age = {1U << 31U, pack_interval(interval)},
+                                                                  .horizon = horizon(child)};
+            plan.sub_emitters.push_back({trigger, position, child, sub.align, sub.inherit_color});
         });
     }
     return effect;
@@ -256,13 +260,13 @@ bool same_storage(const EffectPlan& a, const EffectPlan& b) {
     // A particle counts its firings along the path, which means nothing at another rate.
     const auto storage = [](const EmitterPlan& plan) {
         std::vector<std::uint64_t> intervals;
-        for (std::size_t index = 0; index < plan.links.size(); ++index) {
-            if (plan.links[index].trigger == Trigger::path)
-                intervals.push_back(join(plan.values.links[index].age.step));
+        for (std::size_t index = 0; index < plan.sub_emitters.size(); ++index) {
+            if (plan.sub_emitters[index].trigger == Trigger::path)
+                intervals.push_back(join(plan.values.sub_emitters[index].age.step));
         }
         return std::tuple(plan.columns, plan.local, intervals);
     };
     return a.tick == b.tick && std::ranges::equal(a.emitters, b.emitters, {}, storage, storage);
 }
 
-}  // namespace mote::kernels
+}  // namespace mote::plan

@@ -1,4 +1,4 @@
-#include "render/painter.hpp"
+#include "render/batch_renderer.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -7,8 +7,6 @@
 
 namespace mote::render {
 namespace {
-
-constexpr GLuint most_attributes = 10;  // Those of strip.vert.
 
 gl::Sampler make_sampler(const gl::Context& gl, GLint minify, GLint magnify, GLint wrap) {
     gl::Sampler sampler(gl);
@@ -71,7 +69,7 @@ void set_texture_use(gl::Uniforms& program, const Emitter& emitter, const Textur
 
 }  // namespace
 
-Painter::Painter(const gl::Context& gl)
+BatchRenderer::BatchRenderer(const gl::Context& gl)
     : gl_(gl),
       programs_(gl),
       assets_(gl),
@@ -80,11 +78,13 @@ Painter::Painter(const gl::Context& gl)
       repeating_(make_sampler(gl, GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT)),
       unfiltered_(make_sampler(gl, GL_NEAREST, GL_NEAREST, GL_CLAMP_TO_EDGE)) {}
 
-Result<> Painter::prepare(const EffectSpec& effect) {
+Result<> BatchRenderer::prepare(const EffectSpec& effect) {
     for (const Emitter& emitter : effect.emitters) {
-        for (const auto& [kind, drawn] : {std::pair(Batch::Kind::particles, emitter.form != Form::none),
-                                          std::pair(Batch::Kind::trails, emitter.trail.has_value()),
-                                          std::pair(Batch::Kind::ribbons, emitter.ribbon.has_value())}) {
+        for (const auto& [kind, drawn] :
+             {std::pair(Batch::Kind::particles,
+                        kernels::traits_of(emitter.form).geometry != kernels::Geometry::none),
+              std::pair(Batch::Kind::trails, emitter.trail.has_value()),
+              std::pair(Batch::Kind::ribbons, emitter.ribbon.has_value())}) {
             if (!drawn) continue;
             if (const auto material = load(emitter, kind); !material) return material.error();
         }
@@ -92,7 +92,7 @@ Result<> Painter::prepare(const EffectSpec& effect) {
     return {};
 }
 
-Result<> Painter::set_texture(std::string_view name, const HostTexture& texture) {
+Result<> BatchRenderer::set_texture(std::string_view name, const HostTexture& texture) {
     if (texture.texture == 0) {
         host_textures_.erase(std::string(name));
         return {};
@@ -103,22 +103,22 @@ Result<> Painter::set_texture(std::string_view name, const HostTexture& texture)
     return {};
 }
 
-Result<Painter::Material> Painter::load(const Emitter& emitter, Batch::Kind kind) {
-    const Look look = look_of(emitter, kind);
-    const auto program = programs_.get(look);
+Result<BatchRenderer::Material> BatchRenderer::load(const Emitter& emitter, Batch::Kind kind) {
+    const ShaderVariant variant = variant_of(emitter, kind);
+    const auto program = programs_.get(variant);
     if (!program) return program.error();
     Material material{.program = *program};
 
-    if (look.form == Form::mesh) {
+    if (variant.is_mesh()) {
         const auto mesh = assets_.mesh(emitter.mesh.data);
         if (!mesh) return mesh.error();
         material.mesh = *mesh;
     }
-    if (look.sprite == Sprite::smoke || look.sprite == Sprite::flame) {
+    if (variant.sprite == Sprite::smoke || variant.sprite == Sprite::flame) {
         const auto noise = assets_.noise();
         if (!noise) return noise.error();
         material.texture = {*noise, repeating_};
-    } else if (!look.sprite && emitter.host_texture.empty()) {
+    } else if (!variant.sprite && emitter.host_texture.empty()) {
         const auto image = assets_.image(emitter.texture.data, emitter.blend == Blend::premultiplied);
         if (!image) return image.error();
         material.texture = {.texture = (*image)->texture,
@@ -128,7 +128,7 @@ Result<Painter::Material> Painter::load(const Emitter& emitter, Batch::Kind kind
     return material;
 }
 
-void Painter::begin(const Pass& pass) {
+void BatchRenderer::begin(const Pass& pass) {
     const DrawOptions& options = pass.options;
     begin_drawing(gl_, options, pass.target, pass.view.mirrored);
     gl_.BindVertexArray(vertex_array_);
@@ -139,7 +139,7 @@ void Painter::begin(const Pass& pass) {
     }
 }
 
-void Painter::bind_streams(const Batch& batch, GLuint buffer, const GpuMesh* mesh) const {
+void BatchRenderer::bind_streams(const Batch& batch, GLuint buffer, const GpuMesh* mesh) {
     GLuint location = 0;
     const auto feed = [&](GLint count, GLenum type, GLsizei stride, std::size_t offset, GLuint divisor = 1) {
         gl_.EnableVertexAttribArray(location);
@@ -148,19 +148,12 @@ void Painter::bind_streams(const Batch& batch, GLuint buffer, const GpuMesh* mes
     };
 
     gl_.BindBuffer(GL_ARRAY_BUFFER, buffer);
-    if (batch.kind == Batch::Kind::particles) {
+    for (const Attribute& attribute : attributes_of(batch.kind)) {
         // A stream that is left out is fed the positions, which the shader ignores. A disabled attribute
         // would take whatever value the host last gave it.
-        feed(4, GL_FLOAT, 0, batch.positions);
-        feed(4, GL_HALF_FLOAT, 0, batch.colors);
-        feed(2, GL_FLOAT, 0, batch.spins.value_or(batch.positions));
-        feed(4, GL_FLOAT, 0, batch.axes.value_or(batch.positions));
-    } else {
-        constexpr std::size_t position = sizeof(stream::Position), strand = sizeof(stream::Strand);
-        for (std::size_t i = 0; i < 4; ++i) feed(4, GL_FLOAT, 0, batch.positions - position + i * position);
-        for (std::size_t i = 0; i < 4; ++i) feed(2, GL_FLOAT, 0, *batch.spins - strand + i * strand);
-        for (std::size_t i = 0; i < 2; ++i)
-            feed(4, GL_HALF_FLOAT, 0, batch.colors + i * sizeof(stream::Color));
+        const kernels::StreamFormat& format = kernels::streams[attribute.stream];
+        feed(static_cast<GLint>(format.components), format.halves ? GL_HALF_FLOAT : GL_FLOAT, 0,
+             format.start(batch).value_or(batch.positions) + attribute.shift * format.bytes());
     }
     if (mesh) {
         using Vertex = GpuMesh::Vertex;
@@ -169,11 +162,13 @@ void Painter::bind_streams(const Batch& batch, GLuint buffer, const GpuMesh* mes
         feed(3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, normal), 0);
         feed(2, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, uv), 0);
     }
-    while (location < most_attributes) gl_.DisableVertexAttribArray(location++);
+    for (GLuint unused = location; unused < enabled_attributes_; ++unused)
+        gl_.DisableVertexAttribArray(unused);
+    enabled_attributes_ = location;
 }
 
-Result<> Painter::paint(const Pass& pass, const Batch& batch, GLuint buffer,
-                        std::optional<std::size_t> command) {
+Result<> BatchRenderer::draw_batch(const Pass& pass, const Batch& batch, GLuint buffer,
+                                   std::optional<std::size_t> command) {
     const Emitter& emitter = batch.effect.spec().emitters[batch.emitter];
     auto material = load(emitter, batch.kind);
     if (!material) return material.error();

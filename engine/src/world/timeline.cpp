@@ -1,9 +1,9 @@
-#include "world/timetable.hpp"
+#include "world/timeline.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/plan.hpp"
+#include "plan/make_plan.hpp"
 #include "random/tables.hpp"
 
 namespace mote::world {
@@ -77,14 +77,14 @@ double RateCurve::end() const {
     return start_ + (silent == pieces_.end() ? length_ : silent->start);
 }
 
-Tick Pulse::time_of(std::uint64_t firing) const {
+Tick Repeat::time_of(std::uint64_t firing) const {
     const auto number = static_cast<double>(firing);
     if (loop == 0) return number < per_loop ? to_ticks(first + number * interval, tick) : never;
     const double loops = std::floor(number / per_loop);
     return to_ticks(first + loops * loop + (number - loops * per_loop) * interval, tick);
 }
 
-std::uint64_t Pulse::firings_by(Tick time) const {
+std::uint64_t Repeat::firings_by(Tick time) const {
     const double since = std::max(static_cast<double>(time) * tick - first, 0.0);
     const double loops = loop == 0 ? 0 : std::floor(since / loop);
     const double within = interval == 0 ? 0 : std::max(std::floor((since - loops * loop) / interval), 0.0);
@@ -95,7 +95,7 @@ std::uint64_t Pulse::firings_by(Tick time) const {
     return count;
 }
 
-Tick Pulse::end() const {
+Tick Repeat::end() const {
     if (per_loop == 0) return long_ago;
     return loop != 0 || per_loop == forever ? never : time_of(static_cast<std::uint64_t>(per_loop) - 1);
 }
@@ -114,25 +114,26 @@ EmitterTimes::EmitterTimes(const Emitter& emitter, double tick)
         }
         if (per_loop == 0) continue;
         bursts.emplace_back(
-            Pulse{begin + burst.time, burst.interval, per_loop, emitter.loop ? duration : 0, tick},
+            Repeat{begin + burst.time, burst.interval, per_loop, emitter.loop ? duration : 0, tick},
             burst.count);
     }
 }
 
 std::uint64_t EmitterTimes::burst_births_by(Tick time) const {
     std::uint64_t births = 0;
-    for (const auto& [pulse, count] : bursts) births += pulse.firings_by(time) * count;
+    for (const auto& [repeat, count] : bursts) births += repeat.firings_by(time) * count;
     return births;
 }
 
 Tick EmitterTimes::first_burst_after(Tick time) const {
     Tick first = never;
-    for (const auto& [pulse, count] : bursts) first = std::min(first, pulse.time_of(pulse.firings_by(time)));
+    for (const auto& [repeat, count] : bursts)
+        first = std::min(first, repeat.time_of(repeat.firings_by(time)));
     return first;
 }
 
 ChainTimes::ChainTimes(const EffectSpec& spec, const BurstChain& chain, double tick)
-    : pulse{chain.time, chain.interval, chain.times ? *chain.times : forever, 0, tick},
+    : repeat{chain.time, chain.interval, chain.times ? *chain.times : forever, 0, tick},
       count(chain.count),
       choices(spec.emitters.size() + 1) {
     std::vector<std::vector<float>> weights(choices.size());
@@ -141,7 +142,7 @@ ChainTimes::ChainTimes(const EffectSpec& spec, const BurstChain& chain, double t
         weights[from].push_back(weight);
     };
     for (const Transition& step : chain.transitions) {
-        allow(kernels::find_emitter(spec, step.from), kernels::find_emitter(spec, step.to), step.weight);
+        allow(plan::find_emitter(spec, step.from), plan::find_emitter(spec, step.to), step.weight);
     }
     for (std::uint32_t emitter = 0; emitter < spec.emitters.size(); ++emitter) {
         const bool opens = chain.first.empty() ? !choices[emitter].states.empty()
@@ -153,17 +154,17 @@ ChainTimes::ChainTimes(const EffectSpec& spec, const BurstChain& chain, double t
     }
 }
 
-Timetable::Timetable(const EffectSpec& spec, double seconds_per_tick) : tick(seconds_per_tick) {
+Timeline::Timeline(const EffectSpec& spec, double seconds_per_tick) : tick(seconds_per_tick) {
     for (const Emitter& emitter : spec.emitters) {
         const EmitterTimes& times = emitters.emplace_back(emitter, tick);
         if (times.rate.end() > -forever) end = std::max(end, to_ticks(times.rate.end(), tick));
-        for (const auto& [pulse, count] : times.bursts) end = std::max(end, pulse.end());
+        for (const auto& [repeat, count] : times.bursts) end = std::max(end, repeat.end());
         if (times.per_metre > 0) end = std::max(end, times.stop);
         start = std::min(start, times.start);
         by_distance |= times.per_metre > 0;
     }
     for (const BurstChain& chain : spec.chains)
-        end = std::max(end, chains.emplace_back(spec, chain, tick).pulse.end());
+        end = std::max(end, chains.emplace_back(spec, chain, tick).repeat.end());
     if (end == long_ago) end = never;
 }
 

@@ -6,7 +6,9 @@
 
 #include "kernels/plan.hpp"
 
-namespace mote::kernels {
+namespace mote::plan {
+
+using namespace kernels;
 
 inline Vec3<float> pack(glm::vec3 v) {
     return {v.x, v.y, v.z};
@@ -31,7 +33,7 @@ Vec3<float> pack_direction(glm::vec3 direction);
 std::uint32_t pack_turns(double turns);
 
 /// A number of ticks from 0 to 2^31, in units of 2^-32 ticks.
-Long<float> pack_interval(double ticks);
+Uint64<float> pack_interval(double ticks);
 
 DragValues pack_drag(float rate);
 
@@ -66,4 +68,4 @@ private:
 RangeValues<float> pack(const Range& range, Tables& tables);
 ShapeValues pack(const Shape& shape, Tables& tables);
 
-}  // namespace mote::kernels
+}  // namespace mote::plan

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "world/source.hpp"
+#include "world/emission_state.hpp"
 
 namespace mote::world {
 
 /// The part of an instance's time that births are wanted for.
 struct Window {
-    Tick now;    ///< The end of this round of orders.
+    Tick now;    ///< The end of this round of input.
     Tick until;  ///< No birth falls after it.
     Tick ahead;  ///< The step goes on for so long after `now`.
 };
 
-/// Decides the births of all instances of one effect, and writes them into its orders.
-class Schedule {
+/// Decides the births of all instances of one effect, and writes them into its StepInput.
+class Scheduler {
 public:
-    Schedule(const EffectSpec& spec, Orders& orders);
+    Scheduler(const EffectSpec& spec, StepInput& input);
 
     /// The limits of the step that is about to be scheduled.
     void begin_step(const Environment& environment);
@@ -32,12 +32,12 @@ public:
     /// Whether those three have queued anything since this was last asked.
     bool has_queued() { return std::exchange(queued_, false); }
 
-    const Timetable& timetable() const { return timetable_; }
+    const Timeline& timeline() const { return timeline_; }
     /// Births that did not even reach the back end.
-    std::vector<Census::Drop> drops;
+    std::vector<StepOutput::Drop> drops;
 
 private:
-    struct Walker {
+    struct ChainState {
         ChainWalk walk;
         std::uint64_t key;
     };
@@ -47,18 +47,18 @@ private:
     Tick walk_chains(std::uint32_t row, const Window& window);
     /// What is born before this has gone by the end of the step, with all its descendants.
     Tick cutoff(std::uint32_t emitter, const Window& window) const {
-        return window.now + window.ahead - orders_.plan.emitters[emitter].horizon;
+        return window.now + window.ahead - input_.plan.emitters[emitter].horizon;
     }
-    Source& source(std::uint32_t row, std::size_t emitter) {
-        return sources_[row * essential_.size() + emitter];
+    EmissionState& state(std::uint32_t row, std::size_t emitter) {
+        return states_[row * essential_.size() + emitter];
     }
 
-    Orders& orders_;
-    Timetable timetable_;
+    StepInput& input_;
+    Timeline timeline_;
     std::vector<std::uint8_t> essential_;
-    std::vector<Source> sources_;  ///< By row, then by emitter.
-    std::vector<Walker> walkers_;  ///< By row, then by chain.
-    std::vector<Firing> firings_;  ///< Scratch.
+    std::vector<EmissionState> states_;     ///< By row, then by emitter.
+    std::vector<ChainState> chain_states_;  ///< By row, then by chain.
+    std::vector<Firing> firings_;           ///< Scratch.
     bool queued_ = false;
     std::uint32_t quality_ = 0;
     std::uint32_t budget_ = 0;

@@ -4,15 +4,15 @@
 
 namespace mote::gpu {
 
-/// Upper bounds on what a step can need, from a census that is some steps old. Buffers are sized by them, so
-/// nothing has to wait for a true count and nothing is dropped for lack of one.
-class Forecast {
+/// Upper bounds on what a step can need, from a readback that is some steps old. Buffers are sized by them,
+/// so nothing has to wait for a true count and nothing is dropped for lack of one.
+class CapacityBounds {
 public:
     /// Running totals. The difference of two says what happened between two steps.
     struct Totals {
         std::uint64_t step = 0;
         std::uint64_t ticks = 0;
-        std::uint64_t hazards = 0;          ///< Steps in which the host had colliders, which may kill.
+        std::uint64_t collider_steps = 0;   ///< Steps in which the host had colliders, which may kill.
         std::vector<std::uint64_t> births;  ///< By emitter: those that the world ordered.
     };
 
@@ -21,10 +21,10 @@ public:
         double events = 0;  ///< Spawns that parents raise for it in the step.
     };
 
-    explicit Forecast(std::size_t emitters);
+    explicit CapacityBounds(std::size_t emitters);
 
     /// Works out the bounds for a step.
-    void foresee(const Orders& orders, const Environment& environment);
+    void update_bounds(const StepInput& input, const Environment& environment);
     /// What has happened so far did so under other values, so its bounds must stand as they are.
     void replan();
     /// At the step of `totals`, the emitters had so many particles.

@@ -22,9 +22,9 @@ struct Pass {
 };
 
 /// Turns batches into draw calls, and owns what they need on the GPU.
-class Painter {
+class BatchRenderer {
 public:
-    explicit Painter(const gl::Context& gl);
+    explicit BatchRenderer(const gl::Context& gl);
 
     /// See Assets::sweep.
     void sweep() { assets_.sweep(); }
@@ -33,7 +33,8 @@ public:
 
     void begin(const Pass& pass);
     /// The batch's streams are in `buffer`, and so is the indirect `command` if there is one.
-    Result<> paint(const Pass& pass, const Batch& batch, GLuint buffer, std::optional<std::size_t> command);
+    Result<> draw_batch(const Pass& pass, const Batch& batch, GLuint buffer,
+                        std::optional<std::size_t> command);
 
     std::size_t shaders_compiled() const { return programs_.size(); }
 
@@ -47,13 +48,14 @@ private:
 
     /// Compiles and uploads what is missing. It leaves a host's texture out.
     Result<Material> load(const Emitter& emitter, Batch::Kind kind);
-    void bind_streams(const Batch& batch, GLuint buffer, const GpuMesh* mesh) const;
+    void bind_streams(const Batch& batch, GLuint buffer, const GpuMesh* mesh);
 
     const gl::Context& gl_;
     Programs programs_;
     Assets assets_;
     std::map<std::string, TextureUse, std::less<>> host_textures_;
     gl::VertexArray vertex_array_;
+    GLuint enabled_attributes_ = 0;
     gl::Sampler clamping_;
     gl::Sampler repeating_;
     gl::Sampler unfiltered_;

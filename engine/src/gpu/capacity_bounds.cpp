@@ -1,4 +1,4 @@
-#include "gpu/forecast.hpp"
+#include "gpu/capacity_bounds.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -21,7 +21,7 @@ double most_impacts(const kernels::EmitterPlan& plan, bool host_colliders) {
 }
 
 /// By Bernstein's inequality, more tosses than this succeed less than once in 2^64 times. Instances with one
-/// seed toss alike, so a result may stand for up to `copies` of them.
+/// seed draw alike, so a result may stand for up to `copies` of them.
 double most_successes(double tosses, float probability, double copies) {
     const double mean = tosses * (probability + 0x1p-24);  // A toss has 24 bits.
     const double margin = 64 * std::numbers::ln2 * copies;
@@ -30,34 +30,34 @@ double most_successes(double tosses, float probability, double copies) {
 
 }  // namespace
 
-Forecast::Forecast(std::size_t emitters)
+CapacityBounds::CapacityBounds(std::size_t emitters)
     : now_{.births = std::vector<std::uint64_t>(emitters)},
       known_(now_),
       live_(emitters),
       bounds_(emitters) {}
 
-void Forecast::learn(const Totals& totals, std::span<const std::uint32_t> live) {
+void CapacityBounds::learn(const Totals& totals, std::span<const std::uint32_t> live) {
     if (totals.step < known_.step) return;
     known_ = totals;
     live_.assign(live.begin(), live.end());
 }
 
-void Forecast::replan() {
+void CapacityBounds::replan() {
     if (known_.step == now_.step) return;
     known_ = now_;
     std::ranges::transform(bounds_, live_.begin(), &Bound::slots);
 }
 
-// The bound on an emitter's slots counts every particle that can have been alive since the census. Each of
-// those can have had only so many children since.
-void Forecast::foresee(const Orders& orders, const Environment& environment) {
-    now_.hazards += environment.colliders.empty() ? 0 : 1;
-    now_.step = orders.step;
+// The bound on an emitter's slots counts every particle that can have been alive since the last readback.
+// Each of those can have had only so many children since.
+void CapacityBounds::update_bounds(const StepInput& input, const Environment& environment) {
+    now_.collider_steps += environment.colliders.empty() ? 0 : 1;
+    now_.step = input.step;
     // A prewarmed or sought particle lives through more than the step's own span.
-    std::int32_t ticks_in_step = orders.most_ticks;
+    std::int32_t ticks_in_step = input.most_ticks;
     for (std::size_t emitter = 0; emitter < bounds_.size(); ++emitter) {
-        const std::uint32_t capacity = orders.plan.emitters[emitter].capacity;
-        for (const Spawn& spawn : orders.spawns[emitter]) {
+        const std::uint32_t capacity = input.plan.emitters[emitter].capacity;
+        for (const Spawn& spawn : input.spawns[emitter]) {
             now_.births[emitter] += std::min(spawn.count, capacity);
             ticks_in_step = std::max(ticks_in_step, spawn.ago);
         }
@@ -70,31 +70,31 @@ void Forecast::foresee(const Orders& orders, const Environment& environment) {
     reports_ = 0;
     const auto steps = static_cast<double>(now_.step - known_.step);
     const auto elapsed = static_cast<double>(now_.ticks - known_.ticks);
-    const bool host_colliders = now_.hazards != known_.hazards;
+    const bool host_colliders = now_.collider_steps != known_.collider_steps;
     // For one step, a row that restarts has both its old particles and its new ones.
-    const double copies = 2.0 * static_cast<double>(orders.rows.size());
-    for (const std::uint32_t emitter : orders.plan.order) {
-        const kernels::EmitterPlan& plan = orders.plan.emitters[emitter];
+    const double copies = 2.0 * static_cast<double>(input.rows.size());
+    for (const std::uint32_t emitter : input.plan.order) {
+        const kernels::EmitterPlan& plan = input.plan.emitters[emitter];
         const double all = bounds_[emitter].slots;
         const double young = all - live_[emitter];
         const bool young_can_die = elapsed >= plan.shortest_life || host_colliders;
         const double deaths = young_can_die ? all : live_[emitter];
         const double impacts = most_impacts(plan, host_colliders);
-        for (std::size_t index = 0; index < plan.links.size(); ++index) {
-            const kernels::LinkValues& link = plan.values.links[index];
+        for (std::size_t index = 0; index < plan.sub_emitters.size(); ++index) {
+            const kernels::SubEmitterValues& sub = plan.values.sub_emitters[index];
             double firings = deaths;
-            if (plan.links[index].trigger == Trigger::birth) firings = young;
-            if (plan.links[index].trigger == Trigger::collision)
-                firings = all * std::min<double>(link.times, impacts);
-            if (plan.links[index].trigger == Trigger::path) {
-                const double interval = static_cast<double>(join(link.age.step)) * 0x1p-32;
+            if (plan.sub_emitters[index].trigger == Trigger::birth) firings = young;
+            if (plan.sub_emitters[index].trigger == Trigger::collision)
+                firings = all * std::min<double>(sub.times, impacts);
+            if (plan.sub_emitters[index].trigger == Trigger::path) {
+                const double interval = static_cast<double>(join(sub.age.step)) * 0x1p-32;
                 // In each step, only the firings within the child's horizon are raised.
-                const double ticks = std::min(elapsed, steps * (link.horizon + interval));
+                const double ticks = std::min(elapsed, steps * (sub.horizon + interval));
                 firings = all * (std::floor((ticks + 1) / interval) + 1);
             }
-            firings = most_successes(firings, link.probability, copies);
-            Bound& child = bounds_[plan.links[index].child];
-            child = {child.slots + firings * link.count, child.events + firings};
+            firings = most_successes(firings, sub.probability, copies);
+            Bound& child = bounds_[plan.sub_emitters[index].child];
+            child = {child.slots + firings * sub.count, child.events + firings};
         }
         if (plan.report_deaths) reports_ += deaths;
         if (plan.report_collisions) {

@@ -4,7 +4,7 @@
 layout(local_size_x = GROUP) in;
 
 layout(std430, binding = 1) restrict readonly buffer Inputs { uint inputs[]; };
-layout(std430, binding = 2) restrict coherent buffer Ledger { uint ledger[]; };
+layout(std430, binding = 2) restrict coherent buffer Counters { uint counters[]; };
 
 // The first argument of every dispatch is the emitter.
 layout(location = 0) uniform uint arguments[24];
@@ -12,11 +12,11 @@ layout(location = 0) uniform uint arguments[24];
 
 #define emitters inputs[DIRECTORY_EMITTERS]
 #define entry_of(index, field) inputs[DIRECTORY_WORDS + (index) * ENTRY_WORDS + field]
-#define header_of(index, field) ledger[(index) * HEADER_WORDS + field]
+#define header_of(index, field) counters[(index) * HEADER_WORDS + field]
 #define entry(field) entry_of(emitter, field)
 #define header(field) header_of(emitter, field)
-#define live_in(row) ledger[(emitters + 1u) * (HEADER_WORDS + (row)) + emitter]
-#define dropped_in(row) ledger[(emitters + 1u) * (HEADER_WORDS + (row)) + emitters]
+#define live_in(row) counters[(emitters + 1u) * (HEADER_WORDS + (row)) + emitter]
+#define dropped_in(row) counters[(emitters + 1u) * (HEADER_WORDS + (row)) + emitters]
 
 // Loops over [0, count) with however many threads the dispatch has.
 #define for_each(index, count) \

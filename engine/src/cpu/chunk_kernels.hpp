@@ -1,6 +1,6 @@
 #pragma once
 
-// The kernels, compiled for each instruction set, as functions of one block of particles.
+// The kernels, compiled for each instruction set, as functions of one chunk of particles.
 
 #include <cstddef>
 #include <cstdint>
@@ -13,15 +13,15 @@
 
 namespace mote::cpu {
 
-/// Particles in a block. The seven columns that a sub-step writes fit in a 32 KiB cache, and at 63 cache
+/// Particles in a chunk. The seven columns that a sub-step writes fit in a 32 KiB cache, and at 63 cache
 /// lines each they do not compete for the same sets.
-constexpr std::uint32_t block_size = 1008;
+constexpr std::uint32_t chunk_size = 1008;
 
-/// Column c starts at `words + c * block_size`. Slots past `count` hold zeros or old particles.
-struct Block {
+/// Column c starts at `words + c * chunk_size`. Slots past `count` hold zeros or old particles.
+struct Chunk {
     std::uint32_t* words;
     std::uint32_t count;
-    /// The next block's words, or in the last its own. Columns are too short for the hardware to see them
+    /// The next chunk's words, or in the last its own. Columns are too short for the hardware to see them
     /// coming, so kernels prefetch.
     const std::uint32_t* next;
 };
@@ -35,13 +35,13 @@ struct Table {
         varying;  ///< A bit for each word in which some record that is in use differs from `typical`.
 };
 
-/// All that a kernel reads besides its block.
-struct Scope {
+/// All that a kernel reads besides its chunk.
+struct KernelInputs {
     const kernels::EmitterPlan* plan;
     const std::uint32_t* tables;
-    Table<kernels::Row> rows;
-    Table<kernels::Style> styles;
-    bool styled, rotated, moving;
+    Table<kernels::InstanceRecord> rows;
+    Table<kernels::EmitterParams> params;
+    bool size_or_tint, rotated, moving;
     kernels::Conditions conditions;
     const kernels::ForceData* host_forces;
     const kernels::ColliderData* host_colliders;
@@ -66,45 +66,41 @@ struct BirthCursor {
 
 /// The starts of a batch's streams; null for those that it lacks.
 struct Streams {
-    std::byte* positions;
-    std::byte* colors;
-    std::byte* spins;
-    std::byte* axes;
+    std::array<std::byte*, kernels::stream_count> starts{};
     bool bypass_cache = false;  ///< They are aligned to a cache line. See lanes::store_past_cache.
 };
 
-/// An array for each word of the sort key. Each has room for whole blocks.
+/// An array for each word of the sort key. Each has room for whole chunks.
 struct KeyColumns {
     std::uint32_t* words[kernels::key_words];
 };
 
 struct StepKernels {
-    /// Fills the block's `count` slots with newborns, for `advance` to finish.
-    void (*give_birth)(const Scope&, Block, BirthCursor, EventSink&);
+    /// Fills the chunk's `count` slots with newborns, for `advance` to finish.
+    void (*init_particle)(const KernelInputs&, Chunk, BirthCursor, EventSink&);
     /// Returns the survivors, which it moves to the front. The rows of the dead follow theirs in the row
     /// column.
-    std::uint32_t (*advance)(const Scope&, Block, bool newborn, EventSink&);
-    /// Moves the last `count` particles of one block to the end of another.
-    void (*pour)(Block& from, Block& to, std::uint32_t count, std::uint32_t columns);
-    void (*rebase)(const Scope&, Block);
-    void (*translate)(const Scope&, Block, kernels::Vec3<float> by);
+    std::uint32_t (*advance)(const KernelInputs&, Chunk, bool newborn, EventSink&);
+    /// Moves the last `count` particles of one chunk to the end of another.
+    void (*move_tail)(Chunk& from, Chunk& to, std::uint32_t count, std::uint32_t columns);
+    void (*rebase)(const KernelInputs&, Chunk);
+    void (*translate)(const KernelInputs&, Chunk, kernels::Vec3<float> by);
 };
 
-/// `place` is the number of particles in the blocks before this one.
+/// `place` is the number of particles in the chunks before this one.
 struct ReadKernels {
-    /// Trails need this much `scratch` for each point: the widest vector's elements, and its positions again.
-    static constexpr std::size_t scratch_per_point =
-        16 * (2 * sizeof(stream::Position) + sizeof(stream::Color) + sizeof(stream::Strand));
+    /// Trails need this much `scratch` for each point: the widest vector's elements, twice.
+    static constexpr std::size_t scratch_per_point = 32 * kernels::widest_element;
 
-    void (*write_elements)(const Scope&, Block, std::uint32_t place, Batch::Kind, Streams,
+    void (*write_elements)(const KernelInputs&, Chunk, std::uint32_t place, Batch::Kind, Streams,
                            std::byte* scratch);
-    void (*write_keys)(const Scope&, Block, std::uint32_t place, Batch::Kind, kernels::Vec3<float> forward,
-                       KeyColumns);
+    void (*write_keys)(const KernelInputs&, Chunk, std::uint32_t place, Batch::Kind,
+                       kernels::Vec3<float> forward, KeyColumns);
     /// Grows `extents[row]` to hold each particle, or `*extents` when not `by_row`.
-    void (*measure)(const Scope&, Block, bool by_row, kernels::Extent<float>* extents);
+    void (*measure)(const KernelInputs&, Chunk, bool by_row, kernels::Extent<float>* extents);
     /// Writes the particles of one row from `next` on, and returns their end.
-    kernels::Snapshot<float>* (*snapshot)(const Scope&, Block, std::uint32_t row,
-                                          kernels::Snapshot<float>* next);
+    kernels::ParticleRecord<float>* (*read_particles)(const KernelInputs&, Chunk, std::uint32_t row,
+                                                      kernels::ParticleRecord<float>* next);
 };
 
 template <Isa>

@@ -1,1 +1,0 @@
-target_sources(mote_core PRIVATE pack.cpp plan.cpp)

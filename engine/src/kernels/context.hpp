@@ -1,0 +1,69 @@
+#pragma once
+
+// A kernel works on the particles in the lanes of a kernel context, `ctx`. There are two:
+// cpu/simd_context.hpp runs the kernel, and gpu/trace_context.hpp records it as a shader. Each offers:
+//
+// clang-format off
+//   ctx.plan                            the emitter's plan; its structure is for plain C++ branches
+//   ctx(ctx.plan.values.tick)           a value of the plan, on lanes
+//   ctx.record(values.forces[i])        likewise a whole record; `record[&ForceData::strength]` reads a field
+//   ctx.in_segment(curve, at, body)     body(read), where read(array) is its entry for the segment that holds `at`
+//   ctx.table(index)                    a word of the plan's tables
+//   ctx.conditions()                    the step's Conditions, as a record
+//   ctx.instance(), ctx.params()        each particle's InstanceRecord and EmitterParams, as records
+//   ctx.word(column)                    a column's words; ctx.set_word(column, words) writes them
+//   ctx.when(mask, body, x...)          runs body in the lanes of the mask; x... are all that it changes
+//   ctx.loop(condition, body, x...)     likewise, over and over while the condition holds in a lane
+//   ctx.has_host_fields()               whether the host has forces or colliders, as plain C++
+//   ctx.each_host_force(body, x...)     calls body(kind, record) for each; likewise ctx.each_host_collider
+//   ctx.has_size_or_tint()              false only if every instance has a size and a tint of 1, as plain C++
+//   ctx.has_rotations()                 likewise, if no instance is rotated
+//   ctx.has_movement()                  likewise, if no instance and no collider moves in this step
+//   ctx.spawn(child, spawn)             appends an event for each running lane; likewise ctx.report(report)
+// clang-format on
+//
+// On SIMD lanes a body runs in all lanes and the results of the idle ones are thrown away, so it must be safe
+// on any particle. A changed variable that is left out of `x...` would keep those results; the tracer finds
+// that mistake, and the shader tests trace every kernel.
+
+#include "kernels/plan.hpp"
+
+namespace mote::kernels {
+
+template <class Ctx>
+using LanesOf = typename Ctx::Lanes;
+
+/// Reads the columns from `first` on. T is a word or a bundle of them, as it is for one lane.
+template <class T, class Ctx>
+auto get(Ctx& ctx, std::size_t first) {
+    return read_bundle<T, LanesOf<Ctx>>([&](std::uint32_t offset) { return ctx.word(first + offset); });
+}
+
+template <class Ctx, class Bundle>
+void put(Ctx& ctx, std::size_t first, Bundle bundle) {
+    for_each_value([&](auto value) { ctx.set_word(first++, as_uint(value)); }, bundle);
+}
+
+/// Reads a T from the plan's tables.
+template <class T, class Ctx>
+auto look_up(Ctx& ctx, Uint<LanesOf<Ctx>> first) {
+    return read_bundle<T, LanesOf<Ctx>>([&](std::uint32_t offset) { return ctx.table(first + offset); });
+}
+
+/// The table that starts at `start`, a value of the plan, in the form that random/shaping.hpp takes.
+template <class Ctx>
+auto table_at(Ctx& ctx, const std::uint32_t& start) {
+    return [&ctx, &start](Uint<LanesOf<Ctx>> index) { return ctx.table(ctx(start) + index); };
+}
+
+template <class U>
+auto has(U flags, std::uint32_t flag) {
+    return (flags & flag) != 0U;
+}
+
+template <class Ctx, class L = LanesOf<Ctx>>
+Float<L> seconds(Ctx& ctx, std::type_identity_t<Int<L>> ticks) {
+    return to_float(ticks) * ctx(ctx.plan.values.tick);
+}
+
+}  // namespace mote::kernels

@@ -1,0 +1,111 @@
+#include "world/effect_group.hpp"
+
+#include <algorithm>
+
+#include "plan/make_plan.hpp"
+
+namespace mote::world {
+
+using kernels::InstanceRecord;
+using kernels::Vec3;
+
+EffectGroup::EffectGroup(Effect played, Backend& backend)
+    : effect(std::move(played)), parameters(effect.spec()) {
+    build(plan::make_plan(effect.spec()), backend);
+}
+
+void EffectGroup::build(kernels::EffectPlan plan, Backend& backend) {
+    pools.reset();
+    const bool new_tick = !input || input->plan.tick != plan.tick;
+    const std::size_t emitters = plan.emitters.size();
+    input = std::make_unique<StepInput>(StepInput{.plan = std::move(plan)});
+    input->params.resize(emitters);
+    input->spawns.resize(emitters);
+    scheduler = std::make_unique<Scheduler>(effect.spec(), *input);
+    pools = backend.make_pools(*input);
+    stepper.replan(new_tick);
+}
+
+std::uint32_t EffectGroup::add(const InstanceState& instance) {
+    const std::uint32_t row = instances.next_row();
+    parameters.reset(row);
+    InstanceState& added = instances.add(instance);
+    added.first_step = input->step + 1;
+    added.start_pose = instance.pose;
+    added.request_seek(0);
+    return row;
+}
+
+void EffectGroup::stop(std::uint32_t row) {
+    InstanceState& instance = instances[row];
+    const Tick now =
+        instance.seek ? to_ticks(*instance.seek, input->plan.tick) : instance.time + instance.slept;
+    instance.stop = std::min(instance.stop, now);
+}
+
+Result<> EffectGroup::set_parameter(std::uint32_t row, std::string_view name, kernels::Vec4<float> value,
+                                    bool is_color) {
+    instances[row].update_params = instances[row].needs_attention = true;
+    return parameters.set(row, name, value, is_color);
+}
+
+void EffectGroup::kill(std::uint32_t row) {
+    seek(row, 0);
+    instances[row].phase = InstanceState::Phase::killed;
+}
+
+void EffectGroup::seek(std::uint32_t row, double seconds) {
+    if (instances[row].last_births > input->step) {
+        std::erase_if(requests, [&](const auto& request) { return request.second.row == row; });
+        instances[row].last_births = input->step;
+    }
+    instances[row].stop = never;
+    instances[row].request_seek(seconds);
+}
+
+void EffectGroup::request_births(std::uint32_t emitter, const Spawn& order) {
+    if (order.count == 0) return;
+    requests.emplace_back(emitter, order);
+    instances[order.row].finished = false;
+    instances[order.row].last_births = input->step + 1;
+}
+
+bool EffectGroup::can_shift(Vec3<float> by) const {
+    return std::ranges::all_of(instances.all(), [&](const InstanceState& instance) {
+        return instance.phase != InstanceState::Phase::playing ||
+               is_within(instance.pose.position + by, limits::position);
+    });
+}
+
+Result<> EffectGroup::shift(Vec3<float> by) {
+    for (InstanceState& instance : instances.all()) {
+        instance.pose.position = instance.pose.position + by;
+        if (instance.start_pose) instance.start_pose->position = instance.start_pose->position + by;
+    }
+    for (InstanceRecord& row : input->rows) row.position = row.position + by;
+    for (auto& [emitter, order] : requests) order.position = order.position + by;
+    return pools->translate(by);
+}
+
+Status EffectGroup::status(std::uint32_t row) const {
+    const InstanceState& instance = instances[row];
+    const StepOutput& output = pools->output();
+    return {.time = instance.seek.value_or(static_cast<double>(instance.time + instance.slept) *
+                                           input->plan.tick),
+            .live = output.step >= instance.first_step ? output.live_in(row) : 0,
+            .dropped = instance.dropped,
+            .emitting = instance.seek ? instance.stop == never : is_emitting(instance)};
+}
+
+Vec3<float> EffectGroup::centre() const {
+    Vec3<float> sum{};
+    float count = 0;
+    for (std::size_t row = 0; row < input->rows_in_use; ++row) {
+        if (instances[row].phase == InstanceState::Phase::vacant) continue;
+        sum = sum + input->rows[row].position;
+        ++count;
+    }
+    return sum * (1 / std::max(count, 1.0f));
+}
+
+}  // namespace mote::world

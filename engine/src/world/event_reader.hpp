@@ -1,0 +1,28 @@
+#pragma once
+
+#include <mote/world.hpp>
+
+#include "backend/backend.hpp"
+
+namespace mote::world {
+
+struct EffectGroup;
+
+/// Turns a group's StepOutput into the host's events and counts of dropped births.
+class EventReader {
+public:
+    explicit EventReader(EffectGroup& group) : group_(group) {}
+
+    /// Appends to `events`. Instances that finish and are not kept leave their rows.
+    void read(std::vector<Event>& events);
+    std::uint64_t dropped() const { return dropped_; }
+
+private:
+    void take_drops(std::vector<StepOutput::Drop>& drops);
+    void take_reports(std::vector<Report>& reports, std::vector<Event>& events);
+
+    EffectGroup& group_;
+    std::uint64_t dropped_ = 0;
+};
+
+}  // namespace mote::world
