@@ -1,4 +1,4 @@
-add_executable(mote_bench main.cpp board.cpp scenes.cpp throughput_plot.cpp osg_particle.cpp
+add_executable(mote_bench main.cpp report.cpp scenes.cpp throughput_plot.cpp osg_particle.cpp
                           ${PROJECT_SOURCE_DIR}/tests/support/allocation_counter.cpp)
 file(GLOB rows CONFIGURE_DEPENDS *_rows.cpp)
 target_sources(mote_bench PRIVATE ${rows})

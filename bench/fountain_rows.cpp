@@ -11,60 +11,60 @@ namespace {
 
 using program::stream;
 
-void add_rival(Board& board, const std::string& name, const Runner& subject,
-               const std::optional<Runner>& osg) {
-    if (osg) board.compare(name, subject, "osgParticle", *osg, Target::speed_up());
+void add_osg(Report& report, const std::string& name, const Benchmark& subject,
+             const std::optional<Benchmark>& osg) {
+    if (osg) report.compare(name, subject, "osgParticle", *osg, Target::speed_up());
 }
 
-void add_memory(Board& board, const std::string& name, Workload& workload) {
+void add_memory(Report& report, const std::string& name, Workload& workload) {
     const WorldStatus status = workload.world().status();
     const double bytes = static_cast<double>(status.bytes) / static_cast<double>(status.slots);
-    board.add({name + " memory, a slot", bytes, "the limit", 48, Target::at_most(1), "bytes"});
+    report.add({name + " memory, a slot", bytes, "the limit", 48, Target::at_most(1), "bytes"});
 
     const std::uint64_t before = test::allocations();
     for (int step = 0; step < 100; ++step) workload.step();
     const auto allocations = static_cast<double>(test::allocations() - before);
-    board.add({name + " allocations, 100 steps", allocations, "steps", 100, Target::at_most(0), ""});
+    report.add({name + " allocations, 100 steps", allocations, "steps", 100, Target::at_most(0), ""});
 }
 
-void add_burst(Board& board) {
+void add_burst(Report& report) {
     constexpr std::uint32_t births = 1'000'000;
     World world;
     EffectSpec spec = fountain(0).spec();
     spec.emitters.front().bursts = {{.time = 0.001, .count = births}};
     const Instance instance = world.play(must(make_effect(std::move(spec))), {.keep = true});
-    const Runner burst = [&] {
+    const Benchmark burst = [&] {
         must(world.restart(instance));
         must(world.step(0));
         const double seconds = seconds_for([&] { must(world.step(dt)); });
-        return Lap{seconds, static_cast<double>(world.status().live)};
+        return Timing{seconds, static_cast<double>(world.status().live)};
     };
-    board.compare("burst of 1M, a birth", burst, "stream at 100k", stream(100'000), Target::at_most(8));
-    add_rival(board, "burst of 1M, a birth", burst, osg_burst(births));
+    report.compare("burst of 1M, a birth", burst, "stream at 100k", stream(100'000), Target::at_most(8));
+    add_osg(report, "burst of 1M, a birth", burst, osg_burst(births));
 }
 
 }  // namespace
 
-void fountain_rows(Board& board) {
+void fountain_rows(Report& report) {
     for (const std::size_t particles : {10'000, 100'000, 1'000'000, 10'000'000}) {
         Workload one = workload(fountain(static_cast<double>(particles)));
         const std::string size = short_count(static_cast<double>(particles));
-        const auto times = race({steps(one), frames(one), stream(particles)}, 2);
-        board.add({"fountain step, " + size, times[0], "stream", times[2],
-                   Target::at_most(particles < 1'000'000 ? 1.4 : 1.1)});
-        board.add({"fountain frame, " + size, times[1], "stream", times[2], Target::at_most(2.5)});
+        const auto times = time_in_turns({steps(one), frames(one), stream(particles)}, 2);
+        report.add({"fountain step, " + size, times[0], "stream", times[2],
+                    Target::at_most(particles < 1'000'000 ? 1.4 : 1.1)});
+        report.add({"fountain frame, " + size, times[1], "stream", times[2], Target::at_most(2.5)});
         if (particles == 100'000) {
-            add_rival(board, "fountain step, " + size, steps(one),
-                      osg_fountains(static_cast<double>(particles), 1));
-            add_memory(board, "fountain", one);
+            add_osg(report, "fountain step, " + size, steps(one),
+                    osg_fountains(static_cast<double>(particles), 1));
+            add_memory(report, "fountain", one);
         }
     }
 
     Workload crowd = workload(fountain(crowd_particles), crowd_instances);
-    board.compare("crowd step", steps(crowd), "stream at 100k", stream(100'000), Target::at_most(3));
-    add_rival(board, "crowd step", steps(crowd), osg_fountains(crowd_particles, crowd_instances));
-    add_memory(board, "crowd", crowd);
-    add_burst(board);
+    report.compare("crowd step", steps(crowd), "stream at 100k", stream(100'000), Target::at_most(3));
+    add_osg(report, "crowd step", steps(crowd), osg_fountains(crowd_particles, crowd_instances));
+    add_memory(report, "crowd", crowd);
+    add_burst(report);
 }
 
 }  // namespace mote::bench

@@ -12,9 +12,10 @@
 namespace mote::bench {
 namespace {
 
-void add_case(Board& board, const std::string& name, const Effect& effect, std::uint32_t instances, Isa isa) {
+void add_case(Report& report, const std::string& name, const Effect& effect, std::uint32_t instances,
+              Isa isa) {
     Workload load = workload(effect, instances, {.isa = isa});
-    Lap step, unsorted, sorted;
+    Timing step, unsorted, sorted;
     int frames = 0;
     for (; frames < 3 || (frames < 240 && step.seconds + sorted.seconds < 0.2); ++frames) {
         step += load.step();
@@ -23,21 +24,21 @@ void add_case(Board& board, const std::string& name, const Effect& effect, std::
     }
     const std::string title =
         fmt::format("{}, {} in {}, {}", name, short_count(step.items / frames), instances, mote::name(isa));
-    board.add({title + ": step", step.nanoseconds_each()});
-    board.add({title + ": sort", std::max(sorted.nanoseconds_each() - unsorted.nanoseconds_each(), 0.0)});
-    board.add({title + ": write", unsorted.nanoseconds_each()});
+    report.add({title + ": step", step.nanoseconds_each()});
+    report.add({title + ": sort", std::max(sorted.nanoseconds_each() - unsorted.nanoseconds_each(), 0.0)});
+    report.add({title + ": write", unsorted.nanoseconds_each()});
 }
 
 }  // namespace
 
-void gallery_rows(Board& board) {
+void gallery_rows(Report& report) {
     for (const std::string& name : program::built_in_names()) {
         const Effect effect = must(parse_effect(*program::built_in_text(name), name));
         for (const double size : {1, 10}) {
             // The instances share the particles, as far as whole bursts can be shared.
             for (const std::uint32_t instances : {1, 500}) {
                 const Effect share = must(program::scaled(effect, size / instances));
-                for (const Isa isa : supported_isas()) add_case(board, name, share, instances, isa);
+                for (const Isa isa : supported_isas()) add_case(report, name, share, instances, isa);
             }
         }
     }

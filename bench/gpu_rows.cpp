@@ -28,7 +28,7 @@ GpuCounters calls(std::uint32_t instances) {
 
 }  // namespace
 
-void gpu_rows(Board& board) {
+void gpu_rows(Report& report) {
     const auto context = HeadlessContext::create({.version = {4, 3}});
     if (!context) return program::print(fmt::format("  not run: {}\n", context.error().message));
     const gl::Context& gl = (*context)->gl();
@@ -38,19 +38,19 @@ void gpu_rows(Board& board) {
 
     const GpuCounters one = calls(1);
     const GpuCounters many = calls(crowd_instances);
-    board.add({"dispatches a frame, 2,000 instances", static_cast<double>(many.dispatches), "one instance",
-               static_cast<double>(one.dispatches), Target::at_most(1), ""});
-    board.add({"waits for the GPU, 60 frames", static_cast<double>(many.waits), "frames", 60,
-               Target::at_most(0), ""});
+    report.add({"dispatches a frame, 2,000 instances", static_cast<double>(many.dispatches), "one instance",
+                static_cast<double>(one.dispatches), Target::at_most(1), ""});
+    report.add({"waits for the GPU, 60 frames", static_cast<double>(many.waits), "frames", 60,
+                Target::at_most(0), ""});
 
     const std::size_t particles = software ? 250'000 : 16'000'000;
     Workload large = gpu_workload(fountain(static_cast<double>(particles)), 1);
     const auto times =
-        race({program::on_gpu_clock(gl, steps(large)), must(program::buffer_copy(gl, particles))});
+        time_in_turns({program::on_gpu_clock(gl, steps(large)), must(program::buffer_copy(gl, particles))});
     const std::string name = "fountain step, " + short_count(static_cast<double>(particles));
-    board.add({name, times[0], "a copy of 64 bytes each", times[1],
-               Target::speed_up(software ? std::nullopt : std::optional(0.6))});
-    board.add(
+    report.add({name, times[0], "a copy of 64 bytes each", times[1],
+                Target::speed_up(software ? std::nullopt : std::optional(0.6))});
+    report.add(
         {.name = name + ", in all", .value = times[0] * static_cast<double>(particles) * 1e-6, .unit = "ms"});
 }
 

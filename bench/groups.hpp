@@ -2,18 +2,18 @@
 
 // Each function is in the file of its name.
 
-#include "board.hpp"
+#include "report.hpp"
 
 namespace mote::bench {
 
-void fountain_rows(Board& board);
-void storm_rows(Board& board);
-void sort_rows(Board& board);
-void random_rows(Board& board);
-void interface_rows(Board& board);
-void gpu_rows(Board& board);
-void module_rows(Board& board);
-void lifecycle_rows(Board& board);
-void gallery_rows(Board& board);
+void fountain_rows(Report& report);
+void storm_rows(Report& report);
+void sort_rows(Report& report);
+void random_rows(Report& report);
+void interface_rows(Report& report);
+void gpu_rows(Report& report);
+void module_rows(Report& report);
+void lifecycle_rows(Report& report);
+void gallery_rows(Report& report);
 
 }  // namespace mote::bench

@@ -25,7 +25,7 @@ public:
         for (int step = 0; step < 240; ++step) frame_in_cpp();
     }
 
-    Lap frame_in_cpp() {
+    Timing frame_in_cpp() {
         World& world = world_.world;
         return frame([&](glm::vec3 sway) {
             for (const auto& [instance, place] : instances_) world.set_transform(instance, place + sway);
@@ -34,7 +34,7 @@ public:
         });
     }
 
-    Lap frame_in_c() {
+    Timing frame_in_c() {
         return frame([&](glm::vec3 sway) {
             for (const auto& [instance, place] : instances_) {
                 const mote_transform at = mote_transform_at(place.x + sway.x, place.y, place.z);
@@ -58,7 +58,7 @@ private:
     };
 
     template <class Work>
-    Lap frame(Work work) {
+    Timing frame(Work work) {
         const glm::vec3 sway(0.02f * static_cast<float>(std::abs(++frames_ % 120 - 60)), 0, 0);
         return {seconds_for([&] { work(sway); }), static_cast<double>(world_.world.status().live)};
     }
@@ -83,19 +83,19 @@ private:
     mote_error error_{};
 };
 
-void compare(Board& board, const std::string& name, const Effect& effect, std::uint32_t instances) {
+void compare(Report& report, const std::string& name, const Effect& effect, std::uint32_t instances) {
     Host host(effect, instances);
-    board.compare(
+    report.compare(
         name + " frame in C", [&] { return host.frame_in_c(); }, "in C++",
         [&] { return host.frame_in_cpp(); }, Target::at_most(1.1));
 }
 
 }  // namespace
 
-void interface_rows(Board& board) {
+void interface_rows(Report& report) {
     for (const double count : {1e4, 1e5, 1e6})
-        compare(board, "fountain " + short_count(count), fountain(count), 1);
-    compare(board, "crowd", fountain(crowd_particles), crowd_instances);
+        compare(report, "fountain " + short_count(count), fountain(count), 1);
+    compare(report, "crowd", fountain(crowd_particles), crowd_instances);
 }
 
 }  // namespace mote::bench

@@ -10,16 +10,16 @@
 namespace mote::bench {
 namespace {
 
-void add(Board& board, std::string name, const Runner& runner, bool microseconds = false) {
-    const double time = race({runner}, 0.3).front();
-    board.add({.name = std::move(name),
-               .value = microseconds ? time / 1000 : time,
-               .unit = microseconds ? "us" : "ns"});
+void add(Report& report, std::string name, const Benchmark& benchmark, bool microseconds = false) {
+    const double time = time_in_turns({benchmark}, 0.3).front();
+    report.add({.name = std::move(name),
+                .value = microseconds ? time / 1000 : time,
+                .unit = microseconds ? "us" : "ns"});
 }
 
 /// A crowd in which `treat` has been given each instance and its number.
 template <class Treat>
-void add_crowd(Board& board, std::string name, double particles_each, bool per_instance, Treat treat) {
+void add_crowd(Report& report, std::string name, double particles_each, bool per_instance, Treat treat) {
     World world;
     const Effect effect = fountain(particles_each);
     std::vector<Instance> instances(crowd_instances);
@@ -29,79 +29,80 @@ void add_crowd(Board& board, std::string name, double particles_each, bool per_i
             must(treat(world, instances[index], index));
         must(world.step(dt));
     }
-    add(board, std::move(name), [&] {
-        return Lap{seconds_for([&] { world.step(dt); }),
-                   per_instance ? crowd_instances : static_cast<double>(world.status().live)};
+    add(report, std::move(name), [&] {
+        return Timing{seconds_for([&] { world.step(dt); }),
+                      per_instance ? crowd_instances : static_cast<double>(world.status().live)};
     });
 }
 
 /// Starts 1,000 instances a second, and ends each a second later.
-void add_churn(Board& board, std::string name, Result<> (World::*end)(Instance)) {
+void add_churn(Report& report, std::string name, Result<> (World::*end)(Instance)) {
     World world;
     const Effect effect = fountain(crowd_particles);
     std::deque<Instance> playing;
-    const Runner step = [&] {
+    const Benchmark step = [&] {
         const double seconds = seconds_for([&] {
             for (int started = 0; started < 17; ++started) playing.push_back(world.play(effect));
             for (; playing.size() > 1000; playing.pop_front()) (world.*end)(playing.front());
             world.step(dt);
         });
-        return Lap{seconds, 1};
+        return Timing{seconds, 1};
     };
     for (int settling = 0; settling < 300; ++settling) step();
-    add(board, std::move(name), step, true);
+    add(report, std::move(name), step, true);
 }
 
 /// What a host asks of each instance of a crowd, after each step.
-void add_queries(Board& board) {
+void add_queries(Report& report) {
     World world;
     const Effect effect = fountain(crowd_particles);
     std::vector<Instance> instances(crowd_instances);
     for (Instance& instance : instances) instance = world.play(effect);
     for (int step = 0; step < 240; ++step) must(world.step(dt));
-    add(board, "the bounds of each instance of a crowd", [&] {
+    add(report, "the bounds of each instance of a crowd", [&] {
         must(world.step(dt));
-        return Lap{seconds_for([&] {
-                       for (const Instance instance : instances) world.bounds(instance);
-                   }),
-                   crowd_instances};
+        return Timing{seconds_for([&] {
+                          for (const Instance instance : instances) world.bounds(instance);
+                      }),
+                      crowd_instances};
     });
     add(
-        board, "the particles of one instance of a crowd",
-        [&] { return Lap{seconds_for([&] { must(world.particles(instances[0])); }), 1}; }, true);
+        report, "the particles of one instance of a crowd",
+        [&] { return Timing{seconds_for([&] { must(world.particles(instances[0])); }), 1}; }, true);
 }
 
-void add_many_effects(Board& board) {
+void add_many_effects(Report& report) {
     constexpr int effects = 1000;
     World world;
     for (int effect = 0; effect < effects; ++effect) world.play(fountain(crowd_particles));
     for (int step = 0; step < 240; ++step) must(world.step(dt));
-    add(board, "step, each of 1,000 different effects",
-        [&] { return Lap{seconds_for([&] { world.step(dt); }), effects}; });
+    add(report, "step, each of 1,000 different effects",
+        [&] { return Timing{seconds_for([&] { world.step(dt); }), effects}; });
 }
 
-void add_far_colliders(Board& board) {
+void add_far_colliders(Report& report) {
     World world;
     world.play(fountain(20'000));
     for (std::uint32_t box = 0; box < limits::host_colliders; ++box)
         must(world.add_collider({.type = Collider::Type::box, .position = {20 + box, 0, 0}}));
     must(world.step(4));
-    add(board, "a particle among 256 far colliders",
-        [&] { return Lap{seconds_for([&] { world.step(dt); }), static_cast<double>(world.status().live)}; });
+    add(report, "a particle among 256 far colliders", [&] {
+        return Timing{seconds_for([&] { world.step(dt); }), static_cast<double>(world.status().live)};
+    });
 }
 
 }  // namespace
 
-void lifecycle_rows(Board& board) {
+void lifecycle_rows(Report& report) {
     add(
-        board, "load the fountain",
-        [] { return Lap{seconds_for([] { must(parse_effect(fountain_text())); }), 1}; }, true);
+        report, "load the fountain",
+        [] { return Timing{seconds_for([] { must(parse_effect(fountain_text())); }), 1}; }, true);
     const Effect small = fountain(crowd_particles);
     add(
-        board, "first play and step in a world",
+        report, "first play and step in a world",
         [&] {
             World world;
-            return Lap{seconds_for([&] { world.play(small), world.step(dt); }), 1};
+            return Timing{seconds_for([&] { world.play(small), world.step(dt); }), 1};
         },
         true);
 
@@ -110,32 +111,32 @@ void lifecycle_rows(Board& board) {
         World world;
         const Instance instance = world.play(effect);
         add(
-            board, std::string("seek a ") + name + " of 100k to 1 hour",
-            [&] { return Lap{seconds_for([&] { world.seek(instance, 3600), world.step(0); }), 1}; }, true);
+            report, std::string("seek a ") + name + " of 100k to 1 hour",
+            [&] { return Timing{seconds_for([&] { world.seek(instance, 3600), world.step(0); }), 1}; }, true);
     }
 
-    add_churn(board, "step, 1,000 starts and stops a second", &World::stop);
-    add_churn(board, "step, 1,000 starts and kills a second", &World::kill);
+    add_churn(report, "step, 1,000 starts and stops a second", &World::stop);
+    add_churn(report, "step, 1,000 starts and kills a second", &World::kill);
 
-    add_queries(board);
-    add_many_effects(board);
-    add_far_colliders(board);
+    add_queries(report);
+    add_many_effects(report);
+    add_far_colliders(report);
 
     const auto leave = [](World&, Instance, std::uint32_t) { return Result<>(); };
-    add_crowd(board, "an idle instance", 0, true, leave);
-    add_crowd(board, "a sleeping instance", crowd_particles, true,
+    add_crowd(report, "an idle instance", 0, true, leave);
+    add_crowd(report, "a sleeping instance", crowd_particles, true,
               [](World& world, Instance instance, std::uint32_t) { return world.sleep(instance); });
-    add_crowd(board, "still crowd, a particle", crowd_particles, false, leave);
-    add_crowd(board, "with one instance paused", crowd_particles, false,
+    add_crowd(report, "still crowd, a particle", crowd_particles, false, leave);
+    add_crowd(report, "with one instance paused", crowd_particles, false,
               [](World& world, Instance instance, std::uint32_t index) {
                   return world.pause(instance, index == 0);
               });
-    add_crowd(board, "with a scale for each instance", crowd_particles, false,
+    add_crowd(report, "with a scale for each instance", crowd_particles, false,
               [](World& world, Instance instance, std::uint32_t index) {
                   return world.teleport(instance,
                                         {{}, {1, 0, 0, 0}, 1 + static_cast<float>(index) / crowd_instances});
               });
-    add_crowd(board, "with a time scale for each instance", crowd_particles, false,
+    add_crowd(report, "with a time scale for each instance", crowd_particles, false,
               [](World& world, Instance instance, std::uint32_t index) {
                   return world.set_time_scale(instance, 1 + 0.1 * index / crowd_instances);
               });

@@ -13,7 +13,7 @@ namespace {
 
 const std::filesystem::path results = MOTE_RESULTS_DIR;
 
-void plot(Board& /*board*/) {
+void plot(Report& /*report*/) {
     const std::filesystem::path file = results / "throughput.png";
     must(program::write_png(file, plot_throughput()));
     program::print(fmt::format("  {}\n", file.string()));
@@ -21,7 +21,7 @@ void plot(Board& /*board*/) {
 
 struct Group {
     std::string_view name;
-    void (*run)(Board&);
+    void (*run)(Report&);
     bool by_default = true;
 };
 
@@ -48,16 +48,16 @@ int run(const std::vector<std::string_view>& chosen) {
             fmt::print(stderr, "  {}{}\n", group.name, group.by_default ? "" : " (long; only when named)");
         return 2;
     }
-    Board board;
+    Report report;
     program::print(fmt::format("Mote {} on {}, one thread unless stated\n", MOTE_VERSION, name(best_isa())));
     for (const Group& group : groups) {
         if (chosen.empty() ? !group.by_default : std::ranges::count(chosen, group.name) == 0) continue;
-        board.begin_group(std::string(group.name));
-        group.run(board);
+        report.begin_group(std::string(group.name));
+        group.run(report);
     }
     const std::filesystem::path file = results / "bench.json";
-    must(program::write_file(file, board.json()));
-    program::print(fmt::format("\n{}; all rows are in {}\n", board.summary(), file.string()));
+    must(program::write_file(file, report.json()));
+    program::print(fmt::format("\n{}; all rows are in {}\n", report.summary(), file.string()));
     return 0;
 }
 

@@ -94,15 +94,15 @@ const Module modules[] = {
 
 }  // namespace
 
-void module_rows(Board& board) {
+void module_rows(Report& report) {
     for (const Module& module : modules) {
         EffectSpec spec = fountain(20'000).spec();
         module.add(spec, spec.emitters.front());
         const Effect effect = must(make_effect(std::move(spec)));
         Workload vector = workload(effect);
         Workload scalar = workload(effect, 1, {.isa = Isa::scalar});
-        const auto times = race({frames(vector), frames(scalar)}, 0.15);
-        board.add({module.name, times[0], "scalar lanes", times[1], Target::speed_up()});
+        const auto times = time_in_turns({frames(vector), frames(scalar)}, 0.15);
+        report.add({module.name, times[0], "scalar lanes", times[1], Target::speed_up()});
     }
 }
 

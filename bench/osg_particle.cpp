@@ -18,7 +18,7 @@ namespace mote::bench {
 namespace {
 
 using program::dt;
-using program::Lap;
+using program::Timing;
 
 struct Shooter : osgParticle::RadialShooter {
     Shooter() {
@@ -85,35 +85,35 @@ struct Fountain {
 
 }  // namespace
 
-std::optional<program::Runner> osg_fountains(double particles_each, unsigned instances) {
+std::optional<program::Benchmark> osg_fountains(double particles_each, unsigned instances) {
     std::vector<Fountain> fountains;
     while (fountains.size() < instances) fountains.emplace_back(particles_each / 2);
-    program::Runner step = [fountains, visitor = osg::ref_ptr(new osg::NodeVisitor)] {
+    program::Benchmark step = [fountains, visitor = osg::ref_ptr(new osg::NodeVisitor)] {
         double live = 0;
         const double seconds = program::seconds_for([&] {
             for (const Fountain& fountain : fountains) live += fountain.step(*visitor);
         });
-        return Lap{seconds, live};
+        return Timing{seconds, live};
     };
     for (int settling = 0; settling < 240; ++settling) step();
     return step;
 }
 
-std::optional<program::Runner> osg_burst(unsigned births) {
+std::optional<program::Benchmark> osg_burst(unsigned births) {
     return [fountain = Fountain(births / dt), visitor = osg::ref_ptr(new osg::NodeVisitor)] {
         // It takes one update to age the last burst, and one to bury it.
         for (int update = 0; update < 2; ++update) fountain.system->update(10, *visitor);
         double live = 0;
         const double seconds = program::seconds_for([&] { live = fountain.step(*visitor); });
-        return Lap{seconds, live};
+        return Timing{seconds, live};
     };
 }
 #else
-std::optional<program::Runner> osg_fountains(double /*particles_each*/, unsigned /*instances*/) {
+std::optional<program::Benchmark> osg_fountains(double /*particles_each*/, unsigned /*instances*/) {
     return {};
 }
 
-std::optional<program::Runner> osg_burst(unsigned /*births*/) {
+std::optional<program::Benchmark> osg_burst(unsigned /*births*/) {
     return {};
 }
 #endif

@@ -24,7 +24,7 @@ namespace {
 
 /// Times `fill` on a batch, over and over until the clock's own cost is lost.
 template <class Value>
-Runner filling(std::vector<Value>& batch, auto fill) {
+Benchmark filling(std::vector<Value>& batch, auto fill) {
     return [values = std::span(batch), fill]() mutable {
         const std::size_t times = std::max<std::size_t>(1, 65536 / values.size());
         const double seconds = seconds_for([&] {
@@ -33,13 +33,13 @@ Runner filling(std::vector<Value>& batch, auto fill) {
                 std::atomic_signal_fence(std::memory_order_seq_cst);  // No batch may be optimised away.
             }
         });
-        return Lap{seconds, static_cast<double>(times * values.size())};
+        return Timing{seconds, static_cast<double>(times * values.size())};
     };
 }
 
 /// Fills the batch with `draw(engine)`, one value at a time.
 template <class Engine, class Value>
-Runner drawing(std::vector<Value>& batch, auto draw) {
+Benchmark drawing(std::vector<Value>& batch, auto draw) {
     return filling(batch, [engine = Engine(), draw](std::span<Value> values) mutable {
         for (Value& value : values) value = static_cast<Value>(draw(engine));
     });
@@ -51,32 +51,34 @@ std::vector<double> hundred_weights() {
     return weights;
 }
 
-/// Mote and its rivals share one race, and each rival makes a row.
-struct Contest {
+/// Mote and its baselines take turns, and each baseline makes a row.
+struct Comparison {
     std::string name;
-    Runner subject;
-    std::vector<std::tuple<std::string, Runner, double>> rivals;  ///< With the speed-up that is asked for.
+    Benchmark subject;
+    std::vector<std::tuple<std::string, Benchmark, double>>
+        baselines;  ///< With the speed-up that is asked for.
 
-    void run(Board& board) const {
-        std::vector<Runner> runners{subject};
-        for (const auto& [rival, runner, times] : rivals) runners.push_back(runner);
-        const std::vector<double> costs = race(runners, 0.3, 1);
+    void run(Report& report) const {
+        std::vector<Benchmark> benchmarks{subject};
+        for (const auto& [baseline, benchmark, times] : baselines) benchmarks.push_back(benchmark);
+        const std::vector<double> costs = time_in_turns(benchmarks, 0.3, 1);
         std::size_t index = 0;
-        for (const auto& [rival, runner, times] : rivals) {
-            board.add({name, costs[0], rival, costs[++index], Target::speed_up(times)});
+        for (const auto& [baseline, benchmark, times] : baselines) {
+            report.add({name, costs[0], baseline, costs[++index], Target::speed_up(times)});
         }
     }
 };
 
-void batch_rows(Board& board, std::size_t size, const std::string& label) {
+void batch_rows(Report& report, std::size_t size, const std::string& label) {
     std::vector<float> floats(size);
     random::Generator generator;
-    const Runner uniform = filling(floats, [&](auto values) { generator.fill_uniform(values); });
+    const Benchmark uniform = filling(floats, [&](auto values) { generator.fill_uniform(values); });
     const std::uniform_real_distribution<float> unit;
 
-    Contest contest{"uniform" + label, uniform, {{"std::mt19937", drawing<std::mt19937>(floats, unit), 4}}};
+    Comparison comparison{
+        "uniform" + label, uniform, {{"std::mt19937", drawing<std::mt19937>(floats, unit), 4}}};
 #if __has_include(<pcg_random.hpp>)
-    contest.rivals.emplace_back("pcg32", drawing<pcg32>(floats, unit), 3);
+    comparison.baselines.emplace_back("pcg32", drawing<pcg32>(floats, unit), 3);
 #endif
 #if __has_include(<Random123/philox.h>)
     const auto philox = [counter = r123::Philox4x32::ctr_type{}](std::span<float> values) mutable {
@@ -85,46 +87,46 @@ void batch_rows(Board& board, std::size_t size, const std::string& label) {
             for (std::size_t j = 0; j < 4; ++j) values[i + j] = static_cast<float>(words[j] >> 8U) * 0x1p-24f;
         }
     };
-    contest.rivals.emplace_back("Random123", filling(floats, philox), 4);
+    comparison.baselines.emplace_back("Random123", filling(floats, philox), 4);
 #endif
-    contest.run(board);
+    comparison.run(report);
 
     const auto shaped = [&](Distribution distribution) {
         return filling(floats,
                        [&, distribution](auto values) { generator.fill_shaped(values, distribution); });
     };
-    const std::vector<double> costs = race(
+    const std::vector<double> costs = time_in_turns(
         {uniform, shaped(Distribution::pinch), shaped(Distribution::bowl), shaped(Distribution::cubic)}, 0.5);
     std::size_t index = 0;
     for (const char* name : {"pinch", "bowl", "cubic"}) {
-        board.add({name + label, costs[++index], "uniform", costs[0], Target::at_most(1.15)});
+        report.add({name + label, costs[++index], "uniform", costs[0], Target::at_most(1.15)});
     }
 
-    const Runner normal = drawing<std::mt19937>(floats, std::normal_distribution<float>());
-    Contest{"gaussian" + label, shaped(Distribution::gaussian), {{"std::normal_distribution", normal, 5}}}
-        .run(board);
-    Contest{"normal" + label,
-            filling(floats, [&](auto values) { generator.fill_normal(values); }),
-            {{"std::normal_distribution", normal, 5}}}
-        .run(board);
+    const Benchmark normal = drawing<std::mt19937>(floats, std::normal_distribution<float>());
+    Comparison{"gaussian" + label, shaped(Distribution::gaussian), {{"std::normal_distribution", normal, 5}}}
+        .run(report);
+    Comparison{"normal" + label,
+               filling(floats, [&](auto values) { generator.fill_normal(values); }),
+               {{"std::normal_distribution", normal, 5}}}
+        .run(report);
 
     std::vector<std::uint32_t> indices(size);
     const std::vector<double> weights = hundred_weights();
     const random::WeightedIndex weighted = must(random::WeightedIndex::create(weights));
     const std::discrete_distribution<std::uint32_t> discrete(weights.begin(), weights.end());
-    Contest{"weighted among 100" + label,
-            filling(indices, [&](auto values) { weighted.fill(generator, values); }),
-            {{"std::discrete_distribution", drawing<std::mt19937>(indices, discrete), 5}}}
-        .run(board);
+    Comparison{"weighted among 100" + label,
+               filling(indices, [&](auto values) { weighted.fill(generator, values); }),
+               {{"std::discrete_distribution", drawing<std::mt19937>(indices, discrete), 5}}}
+        .run(report);
 }
 
-void single_rows(Board& board) {
+void single_rows(Report& report) {
     std::vector<double> values(4096);
     const auto compare = [&](const std::string& name, const auto& draw, const auto& standard) {
-        Contest{name + ", one at a time",
-                drawing<random::Generator>(values, draw),
-                {{"std::mt19937", drawing<std::mt19937>(values, standard), 1}}}
-            .run(board);
+        Comparison{name + ", one at a time",
+                   drawing<random::Generator>(values, draw),
+                   {{"std::mt19937", drawing<std::mt19937>(values, standard), 1}}}
+            .run(report);
     };
     const std::vector<double> weights = hundred_weights();
     const random::WeightedIndex weighted = must(random::WeightedIndex::create(weights));
@@ -156,11 +158,11 @@ void single_rows(Board& board) {
 
 }  // namespace
 
-void random_rows(Board& board) {
-    batch_rows(board, 16, ", 16");
-    batch_rows(board, 4096, ", 4,096");
-    batch_rows(board, 10'000'000, ", 10M");
-    single_rows(board);
+void random_rows(Report& report) {
+    batch_rows(report, 16, ", 16");
+    batch_rows(report, 4096, ", 4,096");
+    batch_rows(report, 10'000'000, ", 10M");
+    single_rows(report);
 }
 
 }  // namespace mote::bench

@@ -23,11 +23,11 @@ constexpr double crowd_particles = 50;
 
 Workload workload(const Effect& effect, std::uint32_t instances = 1, WorldOptions options = {});
 
-inline program::Runner steps(Workload& workload) {
+inline program::Benchmark steps(Workload& workload) {
     return [&workload] { return workload.step(); };
 }
 
-inline program::Runner frames(Workload& workload) {
+inline program::Benchmark frames(Workload& workload) {
     return [&workload] { return workload.frame(); };
 }
 

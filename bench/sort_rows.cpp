@@ -11,7 +11,7 @@
 
 namespace mote::bench {
 
-void sort_rows(Board& board) {
+void sort_rows(Report& report) {
     for (const double population : {1e5, 1e6}) {
         World world;
         const Instance instance = world.play(fountain(population));
@@ -29,19 +29,19 @@ void sort_rows(Board& board) {
         const std::array<const std::uint32_t*, kernels::key_words> words{depths.data(), zeros.data(),
                                                                          zeros.data(), ids.data()};
         cpu::RadixSort sorter;
-        const Runner radix = [&] {
-            return Lap{seconds_for([&] { sorter.sort(words, count, true); }), 1.0 * count};
+        const Benchmark radix = [&] {
+            return Timing{seconds_for([&] { sorter.sort(words, count, true); }), 1.0 * count};
         };
 
         // It has the easier job: its ties are broken by the index that shares a word with the depth.
         std::vector<std::uint64_t> items(count);
-        const Runner standard = [&] {
+        const Benchmark standard = [&] {
             for (std::uint32_t index = 0; index < count; ++index)
                 items[index] = std::uint64_t{depths[index]} << 32U | index;
-            return Lap{seconds_for([&] { std::sort(items.begin(), items.end()); }), 1.0 * count};
+            return Timing{seconds_for([&] { std::sort(items.begin(), items.end()); }), 1.0 * count};
         };
-        board.compare("depth sort, " + short_count(population), radix, "std::sort", standard,
-                      Target::speed_up(6));
+        report.compare("depth sort, " + short_count(population), radix, "std::sort", standard,
+                       Target::speed_up(6));
     }
 }
 

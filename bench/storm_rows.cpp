@@ -6,18 +6,19 @@
 
 namespace mote::bench {
 
-void storm_rows(Board& board) {
+void storm_rows(Report& report) {
     Workload scalar = workload(storm(100'000), 1, {.isa = Isa::scalar});
     for (const Isa isa : supported_isas().subspan(1)) {
         Workload vector = workload(storm(100'000), 1, {.isa = isa});
         const bool eight_lanes = isa == Isa::avx2 || isa == Isa::avx512;
-        board.compare("storm step, 100k, " + std::string(name(isa)), steps(vector), "scalar lanes",
-                      steps(scalar), Target::speed_up(eight_lanes ? std::optional(5.0) : std::nullopt));
+        report.compare("storm step, 100k, " + std::string(name(isa)), steps(vector), "scalar lanes",
+                       steps(scalar), Target::speed_up(eight_lanes ? std::optional(5.0) : std::nullopt));
     }
 
     Workload one = workload(storm(1'000'000));
     Workload two = workload(storm(1'000'000), 1, {.parallel_for = program::lend_threads(2)});
-    board.compare("storm step, 1M, two threads", steps(two), "one thread", steps(one), Target::speed_up(1.8));
+    report.compare("storm step, 1M, two threads", steps(two), "one thread", steps(one),
+                   Target::speed_up(1.8));
 }
 
 }  // namespace mote::bench

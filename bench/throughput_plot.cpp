@@ -38,11 +38,11 @@ std::vector<Series> measure() {
     for (int third = 3 * fewest; third <= 3 * most; ++third) {
         const double particles = std::pow(10.0, third / 3.0);
         Workload load = workload(fountain(particles));
-        std::vector<program::Runner> runners{steps(load), frames(load),
-                                             program::stream(static_cast<std::size_t>(particles))};
+        std::vector<program::Benchmark> benchmarks{steps(load), frames(load),
+                                                   program::stream(static_cast<std::size_t>(particles))};
         if (const auto osg = particles < 3e5 ? osg_fountains(particles, 1) : std::nullopt)
-            runners.push_back(*osg);
-        const std::vector<double> times = program::race(runners, 0.4);
+            benchmarks.push_back(*osg);
+        const std::vector<double> times = program::time_in_turns(benchmarks, 0.4);
         for (std::size_t index = 0; index < times.size(); ++index) {
             series[index].points.push_back(place(third / 3.0, 9 - std::log10(times[index])));
         }

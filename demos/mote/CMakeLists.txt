@@ -15,7 +15,7 @@ target_sources(mote_program PRIVATE
   commands/render.cpp commands/sampler.cpp
   plot/canvas.cpp plot/histogram.cpp
   stage/backdrop.cpp stage/blur.cpp stage/camera.cpp stage/shot.cpp stage/stage.cpp stage/target.cpp
-  timing/gpu_clock.cpp timing/race.cpp timing/stream.cpp timing/workload.cpp
+  timing/benchmark.cpp timing/gpu_clock.cpp timing/stream.cpp timing/workload.cpp
   ${viewer})
 mote_add_lane_sources(mote_program timing/stream_pass.cpp)
 

@@ -57,31 +57,31 @@ Result<Measurement> measure(const Arguments& arguments, const Effect& effect, co
     if (!workload) return workload.error();
 
     // Four simulated seconds a turn, where that is quick, so that a turn sees the whole of a show.
-    Lap sample;
-    int laps = 0;
-    for (; laps < 4 || (laps < 240 && sample.seconds < 0.2); ++laps) sample += workload->frame();
-    Measurement result{.particles = sample.items / laps};
+    Timing sample;
+    int runs = 0;
+    for (; runs < 4 || (runs < 240 && sample.seconds < 0.2); ++runs) sample += workload->frame();
+    Measurement result{.particles = sample.items / runs};
     if (result.particles == 0)
         return Error{arguments.subject() +
                      " has no particles after four seconds, so there is nothing to time"};
 
-    std::vector<Runner> runners{[&] { return workload->step(); }, [&] { return workload->frame(); }};
+    std::vector<Benchmark> benchmarks{[&] { return workload->step(); }, [&] { return workload->frame(); }};
     const auto particles = static_cast<std::size_t>(std::ceil(result.particles));
     if (gl == nullptr) {
         const std::uint32_t threads = *arguments.world.threads;
         result.device = fmt::format("{}, {} thread{}", name(arguments.world.isa.value_or(best_isa())),
                                     threads, threads == 1 ? "" : "s");
-        runners.push_back(stream(particles));
+        benchmarks.push_back(stream(particles));
     } else {
-        for (Runner& runner : runners) runner = on_gpu_clock(*gl, runner);
+        for (Benchmark& benchmark : benchmarks) benchmark = on_gpu_clock(*gl, benchmark);
         auto copy = buffer_copy(*gl, particles);
         if (!copy) return copy.error();
-        runners.push_back(*std::move(copy));
+        benchmarks.push_back(*std::move(copy));
         result.device = gl->text(GL_RENDERER);
         result.software = is_software(*gl);
         result.yardstick = "copy";
     }
-    result.nanoseconds = race(runners, 1.5, laps);
+    result.nanoseconds = time_in_turns(benchmarks, 1.5, runs);
     if (!workload->health()) return workload->health().error();
     const WorldStatus status = workload->world().status();
     result.bytes_per_slot = static_cast<double>(status.bytes) / static_cast<double>(status.slots);

@@ -5,22 +5,22 @@
 
 namespace mote::program {
 
-Runner on_gpu_clock(const gl::Context& gl, Runner runner) {
+Benchmark on_gpu_clock(const gl::Context& gl, Benchmark benchmark) {
     const auto queries = std::make_shared<std::array<gl::Query, 2>>(std::array{gl::Query(gl), gl::Query(gl)});
-    return [&gl, queries, runner = std::move(runner)] {
+    return [&gl, queries, benchmark = std::move(benchmark)] {
         gl.QueryCounter((*queries)[0], GL_TIMESTAMP);
-        Lap lap = runner();
+        Timing timing = benchmark();
         gl.QueryCounter((*queries)[1], GL_TIMESTAMP);
         std::array<GLuint64, 2> nanoseconds{};
         for (const std::size_t end : {0, 1})
             gl.GetQueryObjectui64v((*queries)[end], GL_QUERY_RESULT, &nanoseconds[end]);
         // Software renderers stamp the time when their rasteriser gets to it, long after the compute work.
-        if (!is_software(gl)) lap.seconds = static_cast<double>(nanoseconds[1] - nanoseconds[0]) * 1e-9;
-        return lap;
+        if (!is_software(gl)) timing.seconds = static_cast<double>(nanoseconds[1] - nanoseconds[0]) * 1e-9;
+        return timing;
     };
 }
 
-Result<Runner> buffer_copy(const gl::Context& gl, std::size_t particles) {
+Result<Benchmark> buffer_copy(const gl::Context& gl, std::size_t particles) {
     const std::size_t bytes = std::max<std::size_t>(particles, 1) * gpu_bytes_per_particle / 2;
     const auto buffers =
         std::make_shared<std::array<gl::Buffer, 2>>(std::array{gl::Buffer(gl), gl::Buffer(gl)});
@@ -37,7 +37,7 @@ Result<Runner> buffer_copy(const gl::Context& gl, std::size_t particles) {
             gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0,
                                  static_cast<GLsizeiptr>(bytes));
         };
-        return Lap{seconds_for(copy), static_cast<double>(particles)};
+        return Timing{seconds_for(copy), static_cast<double>(particles)};
     });
 }
 

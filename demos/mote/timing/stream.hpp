@@ -4,13 +4,13 @@
 
 #include <mote/isa.hpp>
 
-#include "race.hpp"
+#include "benchmark.hpp"
 
 namespace mote::program {
 
 /// The yardstick: one vectorised pass that adds 1 to nine floats for each particle, in place, at the best
 /// instruction set. It is what touching a plain particle's 36 bytes costs.
-Runner stream(std::size_t particles);
+Benchmark stream(std::size_t particles);
 
 /// `count` is a multiple of 64.
 template <Isa>

@@ -67,12 +67,12 @@ void Workload::note(Result<> result) {
     if (!result && health_) health_ = std::move(result);
 }
 
-Lap Workload::step() {
+Timing Workload::step() {
     for (const Event& event : world_.events()) {
         if (event.kind == Event::Kind::finished) note(world_.restart(event.instance));
     }
     const float sway = ++steps_ / 60 % 2 == 0 ? 0.02f : -0.02f;
-    return lap(seconds_for([&] {
+    return per_particle(seconds_for([&] {
         for (auto& [instance, at] :
              std::span(instances_).first(instances_.size() > 1 ? instances_.size() : 0)) {
             at.position.x += sway;
@@ -82,22 +82,22 @@ Lap Workload::step() {
     }));
 }
 
-Lap Workload::extract(bool sorted) {
+Timing Workload::extract(bool sorted) {
     const ExtractOptions options{sorted ? std::optional(camera_) : std::nullopt};
     if (runs_on_gpu(world_))
-        return lap(seconds_for([&] { note(extract_on_gpu(world_, gpu_batches_, options)); }));
-    return lap(seconds_for([&] {
+        return per_particle(seconds_for([&] { note(extract_on_gpu(world_, gpu_batches_, options)); }));
+    return per_particle(seconds_for([&] {
         const std::size_t lines = world_.instance_data_size() / sizeof(CacheLine);
         if (lines > memory_.size()) memory_.resize(lines + lines / 8);
         note(world_.extract(std::as_writable_bytes(std::span(memory_)), batches_, options));
     }));
 }
 
-Lap Workload::frame() {
+Timing Workload::frame() {
     const double stepping = step().seconds;
-    Lap lap = extract();
-    lap.seconds += stepping;
-    return lap;
+    Timing timing = extract();
+    timing.seconds += stepping;
+    return timing;
 }
 
 }  // namespace mote::program

@@ -3,7 +3,7 @@
 #include <mote/gpu.hpp>
 #include <mote/world.hpp>
 
-#include "timing/race.hpp"
+#include "timing/benchmark.hpp"
 
 namespace mote::program {
 
@@ -23,15 +23,15 @@ public:
     static Result<Workload> create(World world, const Effect& effect, std::uint32_t instances = 1,
                                    std::optional<Seed> seed = {});
 
-    // The items of each lap are the live particles.
+    // The items of each run are the live particles.
     /// Moving the instances; births, update and deaths.
-    Lap step();
+    Timing step();
     /// All that is left until the instance data is ready to draw. Without `sorted`, for no camera.
-    Lap extract(bool sorted = true);
-    Lap frame();
+    Timing extract(bool sorted = true);
+    Timing frame();
 
     World& world() { return world_; }
-    /// The first thing that has gone wrong in a lap.
+    /// The first thing that has gone wrong in a run.
     const Result<>& health() const { return health_; }
 
 private:
@@ -41,7 +41,7 @@ private:
 
     explicit Workload(World world) : world_(std::move(world)) {}
     void note(Result<> result);
-    Lap lap(double seconds) const { return {seconds, static_cast<double>(world_.status().live)}; }
+    Timing per_particle(double seconds) const { return {seconds, static_cast<double>(world_.status().live)}; }
 
     World world_;
     std::vector<std::pair<Instance, Transform>> instances_;

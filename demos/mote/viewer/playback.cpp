@@ -6,7 +6,7 @@
 #include <mote/limits.hpp>
 
 #include "stage/shot.hpp"
-#include "timing/race.hpp"
+#include "timing/benchmark.hpp"
 
 namespace mote::viewer {
 namespace {

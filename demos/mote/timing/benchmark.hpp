@@ -7,16 +7,16 @@
 namespace mote::program {
 
 /// Some work that has been timed.
-struct Lap {
+struct Timing {
     double seconds = 0;
     double items = 0;  ///< Particles, births, values: whatever the time is to be divided by.
 
-    Lap& operator+=(const Lap& other) { return *this = {seconds + other.seconds, items + other.items}; }
+    Timing& operator+=(const Timing& other) { return *this = {seconds + other.seconds, items + other.items}; }
     double nanoseconds_each() const { return items > 0 ? seconds * 1e9 / items : 0; }
 };
 
 /// Does its work once. It times itself, and so can leave out its own set-up.
-using Runner = std::function<Lap()>;
+using Benchmark = std::function<Timing()>;
 
 template <class Work>
 double seconds_for(const Work& work) {
@@ -25,9 +25,9 @@ double seconds_for(const Work& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// Lets the runners take turns for about `seconds`, so that all meet the same clock speeds and neighbours.
-/// A turn is one lap to warm the caches, and then at least `laps` that count. Returns each runner's
+/// Lets the benchmarks take turns for about `seconds`, so that all meet the same clock speeds and neighbours.
+/// A turn is one run to warm the caches, and then at least `runs` that count. Returns each benchmark's
 /// nanoseconds an item in its best turn.
-std::vector<double> race(const std::vector<Runner>& runners, double seconds = 1, int laps = 2);
+std::vector<double> time_in_turns(const std::vector<Benchmark>& benchmarks, double seconds = 1, int runs = 2);
 
 }  // namespace mote::program

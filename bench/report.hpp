@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "timing/race.hpp"
+#include "timing/benchmark.hpp"
 
 namespace mote::bench {
 
-using program::Lap;
-using program::race;
-using program::Runner;
+using program::Benchmark;
 using program::seconds_for;
+using program::time_in_turns;
+using program::Timing;
 
 /// How a subject compares with its yardstick, and how it should.
 struct Target {
@@ -24,7 +24,7 @@ struct Target {
     std::optional<double> ratio;  ///< Empty for a comparison with no target.
 };
 
-struct Row {
+struct ReportRow {
     std::string name;
     double value = 0;
     std::string yardstick;  ///< Empty for a figure that stands alone.
@@ -38,19 +38,19 @@ struct Row {
 };
 
 /// Prints rows as they come, and keeps them.
-class Board {
+class Report {
 public:
     void begin_group(std::string name);
-    void add(Row row);
-    /// Races the two, and adds their row.
-    void compare(std::string name, const Runner& subject, std::string yardstick, const Runner& rival,
+    void add(ReportRow row);
+    /// Times the two in turns, and adds their row.
+    void compare(std::string name, const Benchmark& subject, std::string yardstick, const Benchmark& baseline,
                  Target target = {});
 
     std::string summary() const;
     std::string json() const;
 
 private:
-    std::vector<std::pair<std::string, std::vector<Row>>> groups_;
+    std::vector<std::pair<std::string, std::vector<ReportRow>>> groups_;
 };
 
 }  // namespace mote::bench

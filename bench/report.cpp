@@ -1,4 +1,4 @@
-#include "board.hpp"
+#include "report.hpp"
 
 #include <cmath>
 
@@ -11,17 +11,17 @@
 
 namespace mote::bench {
 
-bool Row::misses() const {
+bool ReportRow::misses() const {
     const double shown = std::round(ratio() * 100) / 100;
     return target.ratio && (target.is_speed_up ? shown < *target.ratio : shown > *target.ratio);
 }
 
-void Board::begin_group(std::string name) {
+void Report::begin_group(std::string name) {
     program::print(fmt::format("\n{}\n", name));
-    groups_.emplace_back(std::move(name), std::vector<Row>());
+    groups_.emplace_back(std::move(name), std::vector<ReportRow>());
 }
 
-void Board::add(Row row) {
+void Report::add(ReportRow row) {
     std::string line = fmt::format("  {:44}{:10.3f} {:5}", row.name, row.value, row.unit);
     if (!row.yardstick.empty()) {
         line += fmt::format("{:>28}{:10.3f}{:8.2f} x {:8}", row.yardstick, row.yardstick_value, row.ratio(),
@@ -36,17 +36,17 @@ void Board::add(Row row) {
     groups_.back().second.push_back(std::move(row));
 }
 
-void Board::compare(std::string name, const Runner& subject, std::string yardstick, const Runner& rival,
-                    Target target) {
-    const std::vector<double> times = race({subject, rival});
+void Report::compare(std::string name, const Benchmark& subject, std::string yardstick,
+                     const Benchmark& baseline, Target target) {
+    const std::vector<double> times = time_in_turns({subject, baseline});
     add({std::move(name), times[0], std::move(yardstick), times[1], target});
 }
 
-std::string Board::summary() const {
+std::string Report::summary() const {
     int targets = 0;
     int met = 0;
     for (const auto& [name, rows] : groups_) {
-        for (const Row& row : rows) {
+        for (const ReportRow& row : rows) {
             targets += row.target.ratio ? 1 : 0;
             met += row.target.ratio && !row.misses() ? 1 : 0;
         }
@@ -54,10 +54,10 @@ std::string Board::summary() const {
     return fmt::format("{} of {} targets met", met, targets);
 }
 
-std::string Board::json() const {
+std::string Report::json() const {
     nlohmann::ordered_json json{{"isa", name(best_isa())}, {"rows", nlohmann::json::array()}};
     for (const auto& [group, rows] : groups_) {
-        for (const Row& row : rows) {
+        for (const ReportRow& row : rows) {
             auto& entry = json["rows"].emplace_back();
             entry = {{"group", group}, {"name", row.name}, {"value", row.value}, {"unit", row.unit}};
             if (row.yardstick.empty()) continue;
