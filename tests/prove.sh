@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2154
 # "./dev prove": the checks that are too long for CI. dev reads this file, and lends it its variables and
-# functions. Each part builds in build-<preset>, from the preset of that name.
+# functions. A part that needs a build of its own makes it in build-<preset>, from the preset of that name.
 
-parts=(compilers aarch64 old-cpu newest mingw asan tsan fuzz)
+parts=(compilers aarch64 old-cpu newest mingw asan tsan fuzz effects)
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 # Instrumented code is inlined less, and is not meant for other CPUs.
 sanitized=(--exclude-regex shares_no_code)
@@ -17,6 +17,7 @@ mingw      The libraries as Windows DLLs, and a C program linked to them
 asan       The tests under AddressSanitizer and UndefinedBehaviorSanitizer
 tsan       The tests that need no OpenGL under ThreadSanitizer
 fuzz       Each fuzzer for MOTE_FUZZ_SECONDS (default: 120)
+effects    The properties of generated effects on both back ends, with MOTE_CASE_FACTOR (default: 40) times the cases
 END
 }
 
@@ -123,6 +124,14 @@ prove_fuzz() {
         -artifact_prefix="$folder/" -verbosity=0 -print_final_stats=1)
     "$folder/bin/effect_fuzzer" "${options[@]}" "$folder/corpus/effect"
     "$folder/bin/seed_fuzzer" "${options[@]}" "$folder/corpus/seed" -dict="$root/tests/fuzz/seed.dict"
+}
+
+# Unlike "./dev test", each run takes a new seed. RapidCheck prints it, and RC_PARAMS=seed=N repeats it.
+prove_effects() {
+    set_up tests
+    compile simulation_tests
+    MOTE_CASE_FACTOR=${MOTE_CASE_FACTOR:-40} "$build/bin/simulation_tests" \
+        --gtest_filter='Promise.*:*.NoValidEffectMakesANan/*'
 }
 
 prove() {
