@@ -30,17 +30,15 @@ void add_memory(Report& report, const std::string& name, Workload& workload) {
 void add_burst(Report& report) {
     constexpr std::uint32_t births = 1'000'000;
     World world;
-    EffectSpec spec = fountain(0).spec();
-    spec.emitters.front().bursts = {{.time = 0.001, .count = births}};
-    const Instance instance = world.play(must(make_effect(std::move(spec))), {.keep = true});
-    const Benchmark burst = [&] {
+    const Instance instance = world.play(burst(births), {.keep = true});
+    const Benchmark step = [&] {
         must(world.restart(instance));
         must(world.step(0));
         const double seconds = seconds_for([&] { must(world.step(dt)); });
         return Timing{seconds, static_cast<double>(world.status().live)};
     };
-    report.compare("burst of 1M, a birth", burst, "stream at 100k", stream(100'000), Target::at_most(8));
-    add_osg(report, "burst of 1M, a birth", burst, osg_burst(births));
+    report.compare("burst of 1M, a birth", step, "stream at 100k", stream(100'000), Target::at_most(8));
+    add_osg(report, "burst of 1M, a birth", step, osg_burst(births));
 }
 
 }  // namespace

@@ -2,6 +2,9 @@
 
 // Each function is in the file of its name.
 
+#include <span>
+#include <string_view>
+
 #include "report.hpp"
 
 namespace mote::bench {
@@ -15,5 +18,19 @@ void gpu_rows(Report& report);
 void module_rows(Report& report);
 void lifecycle_rows(Report& report);
 void gallery_rows(Report& report);
+
+/// Another commit, whose libraries bench/against has built into a module.
+struct OtherCommit {
+    std::string module;  ///< Its path.
+    std::string hash;    ///< In full.
+};
+
+/// The rows of `frame_rows`, one a line.
+std::string frame_names();
+/// True if a row has this name, or begins with it and a hyphen.
+bool names_frames(std::string_view name);
+/// The rows with those names, or all of them; each beside the other commit's, if there is one.
+void frame_rows(Report& report, std::span<const std::string_view> names,
+                const std::optional<OtherCommit>& other = {});
 
 }  // namespace mote::bench

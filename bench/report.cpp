@@ -69,4 +69,9 @@ std::string Report::json() const {
     return json.dump(2) + '\n';
 }
 
+std::string short_count(double count) {
+    if (count >= 1e6) return fmt::format("{:.3g}M", count / 1e6);
+    return count >= 1e3 ? fmt::format("{:.3g}k", count / 1e3) : fmt::format("{:.0f}", count);
+}
+
 }  // namespace mote::bench

@@ -53,4 +53,7 @@ private:
     std::vector<std::pair<std::string, std::vector<ReportRow>>> groups_;
 };
 
+/// "10k", "1M".
+std::string short_count(double count);
+
 }  // namespace mote::bench

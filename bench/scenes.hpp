@@ -17,6 +17,13 @@ std::string_view fountain_text();
 /// Each settles at so many live particles.
 Effect fountain(double particles);
 Effect storm(double particles);
+Effect bounce(double particles);
+
+/// The fountain's particles, all born in the first step.
+Effect burst(std::uint32_t births);
+
+/// Copies of a fountain, storm or bounce, each with values of its own within a tenth of the original's.
+std::vector<Effect> variations(const Effect& effect, std::size_t count);
 
 constexpr std::uint32_t crowd_instances = 2000;
 constexpr double crowd_particles = 50;
@@ -30,8 +37,5 @@ inline program::Benchmark steps(Workload& workload) {
 inline program::Benchmark frames(Workload& workload) {
     return [&workload] { return workload.frame(); };
 }
-
-/// "10k", "1M".
-std::string short_count(double count);
 
 }  // namespace mote::bench

@@ -6,6 +6,7 @@
 
 #include "osg_particle.hpp"
 #include "plot/canvas.hpp"
+#include "report.hpp"
 #include "scenes.hpp"
 #include "timing/stream.hpp"
 

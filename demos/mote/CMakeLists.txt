@@ -13,6 +13,7 @@ target_sources(mote_program PRIVATE
   command.cpp command_line.cpp effect_argument.cpp output.cpp world_arguments.cpp
   commands/bench.cpp commands/check.cpp commands/dump.cpp commands/info.cpp commands/play.cpp commands/random.cpp
   commands/render.cpp commands/sampler.cpp
+  level/level.cpp
   plot/canvas.cpp plot/histogram.cpp
   stage/backdrop.cpp stage/blur.cpp stage/camera.cpp stage/shot.cpp stage/stage.cpp stage/target.cpp
   timing/benchmark.cpp timing/gpu_clock.cpp timing/stream.cpp timing/workload.cpp
@@ -21,9 +22,11 @@ mote_add_lane_sources(mote_program timing/stream_pass.cpp)
 
 file(GLOB effects CONFIGURE_DEPENDS ../effects/*.toml)
 file(GLOB workloads CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/workloads/*.toml)
+file(GLOB level_effects CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/workloads/level/*.toml)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/stage/*)
 mote_embed(mote_program effects ${effects})
 mote_embed(mote_program workloads ${workloads})
+mote_embed(mote_program level_effects ${level_effects})
 mote_embed(mote_program stage_shaders ${shaders})
 mote_embed(mote_program font ${MOTE_FONT})
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <functional>
 #include <vector>
@@ -29,5 +30,9 @@ double seconds_for(const Work& work) {
 /// A turn is one run to warm the caches, and then at least `runs` that count. Returns each benchmark's
 /// nanoseconds an item in its best turn.
 std::vector<double> time_in_turns(const std::vector<Benchmark>& benchmarks, double seconds = 1, int runs = 2);
+
+/// Like time_in_turns, for two versions of one simulation. Both are run equally often, so each turn gives
+/// them the same frames, however much faster one is. They go first by turns, and take at least 12.
+std::array<double, 2> time_in_lockstep(const std::array<Benchmark, 2>& pair, double seconds);
 
 }  // namespace mote::program

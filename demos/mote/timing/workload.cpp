@@ -10,7 +10,27 @@ namespace mote::program {
 namespace {
 
 constexpr int settling_steps = 240;
-constexpr float spacing = 3;
+
+/// A square of instances on the ground.
+class Grid {
+public:
+    explicit Grid(std::size_t cells) : side_(static_cast<std::uint32_t>(std::ceil(std::sqrt(cells)))) {}
+
+    Transform cell(std::uint32_t index) const {
+        const glm::uvec2 place{index % side_, index / side_};
+        return {glm::vec3(place.x, 0, place.y) * spacing};
+    }
+
+    Camera camera() const {
+        const glm::vec3 centre = glm::vec3(side_ - 1, 0, side_ - 1) * (spacing / 2);
+        const glm::vec3 eye = centre + glm::vec3(0.3f, 0.3f, 1) * (12 + spacing * static_cast<float>(side_));
+        return {glm::lookAt(eye, centre, {0, 1, 0}), glm::perspective(1.0f, 16.0f / 9, 0.1f, 1000.0f)};
+    }
+
+private:
+    static constexpr float spacing = 3;
+    std::uint32_t side_;
+};
 
 }  // namespace
 
@@ -39,22 +59,32 @@ double typical_population(const Effect& effect) {
 
 Result<Workload> Workload::create(World world, const Effect& effect, std::uint32_t instances,
                                   std::optional<Seed> seed) {
-    Workload workload(std::move(world));
-    const auto side = static_cast<std::uint32_t>(std::ceil(std::sqrt(instances)));
+    const Grid grid(instances);
+    Workload workload(std::move(world), grid.camera());
     for (std::uint32_t index = 0; index < instances; ++index) {
-        const glm::uvec2 cell{index % side, index / side};
-        const Transform at{glm::vec3(cell.x, 0, cell.y) * spacing};
         const auto own_seed = seed ? std::optional(Seed(seed->key() + index)) : std::nullopt;
         const Instance instance =
-            workload.world_.play(effect, {.transform = at, .seed = own_seed, .keep = true});
+            workload.world_.play(effect, {.transform = grid.cell(index), .seed = own_seed, .keep = true});
         if (!instance) return workload.world_.play_error();
-        workload.instances_.emplace_back(instance, at);
+        workload.instances_.emplace_back(instance, grid.cell(index));
     }
-    const glm::vec3 centre = glm::vec3(side - 1, 0, side - 1) * (spacing / 2);
-    const glm::vec3 eye = centre + glm::vec3(0.3f, 0.3f, 1) * (12 + spacing * static_cast<float>(side));
-    workload.camera_ = {glm::lookAt(eye, centre, {0, 1, 0}),
-                        glm::perspective(1.0f, 16.0f / 9, 0.1f, 1000.0f)};
+    return settled(std::move(workload));
+}
 
+Result<Workload> Workload::create(World world, std::span<const Effect> effects) {
+    const Grid grid(effects.size());
+    for (std::uint32_t index = 0; index < effects.size(); ++index) {
+        if (!world.play(effects[index], {.transform = grid.cell(index), .keep = true}))
+            return world.play_error();
+    }
+    return create(std::move(world), grid.camera());
+}
+
+Result<Workload> Workload::create(World world, const Camera& camera) {
+    return settled(Workload(std::move(world), camera));
+}
+
+Result<Workload> Workload::settled(Workload workload) {
     // Step by step, so that the pools are in the disorder of real use.
     for (int step = 0; step < settling_steps && workload.health_; ++step) workload.step();
     workload.extract();
@@ -65,6 +95,11 @@ Result<Workload> Workload::create(World world, const Effect& effect, std::uint32
 
 void Workload::note(Result<> result) {
     if (!result && health_) health_ = std::move(result);
+}
+
+void Workload::restart() {
+    for (const auto& [instance, at] : instances_) note(world_.restart(instance));
+    note(world_.step(0));
 }
 
 Timing Workload::step() {
