@@ -6,8 +6,8 @@ target_compile_definitions(mote_program PUBLIC MOTE_VERSION="${PROJECT_VERSION}"
 target_link_libraries(mote_program PUBLIC mote_headless fmt::fmt
                       PRIVATE glfw headers::cli11 headers::nlohmann_json headers::stb imgui::imgui TBB::tbb)
 
-set(viewer controls curve_editors dialogs document edits form guides inspector picture playback range_editors theme
-           toolbar viewer viewport window)
+set(viewer controls curve_editors dialogs document edits files form guides inspector picture playback range_editors
+           theme toolbar viewer viewport window)
 list(TRANSFORM viewer REPLACE "(.+)" "viewer/\\1.cpp")
 target_sources(mote_program PRIVATE
   command.cpp command_line.cpp effect_argument.cpp output.cpp world_arguments.cpp

@@ -225,7 +225,7 @@ TEST(Checking, DroppingIdleFieldsKeepsTheRest) {
                                   .loop = true,
                                   .shape{.type = Shape::Type::line, .radius = 3, .length = 2},
                                   .wind{1, 0, 0}}}};
-    fields::drop_idle_fields(fields::describe(spec));
+    fields::reset_inactive(fields::describe(spec));
     EXPECT_TRUE(spec.emitters[0] == (Emitter{.shape{.type = Shape::Type::line, .length = 2}}));
 }
 

@@ -4,9 +4,8 @@
 #include <stdexcept>
 #include <string>
 
-#include <mote/effect.hpp>
+#include <mote/editing.hpp>
 
-#include "effect/reader.hpp"
 #include "support/must.hpp"
 
 namespace mote {
@@ -19,7 +18,7 @@ std::string message(const Result<T>& result) {
 
 /// Without loading its assets.
 inline EffectSpec read(std::string_view text) {
-    return must(read_spec(text, "effect.toml"));
+    return must(parse_spec(text));
 }
 
 inline LoadOptions serving(std::map<std::string, std::string> files) {

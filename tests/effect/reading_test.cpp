@@ -3,12 +3,13 @@
 
 #include <gmock/gmock.h>
 
+#include <mote/editing.hpp>
 #include <mote/limits.hpp>
 #include <mote/world.hpp>
 
 #include "effect/files.hpp"
 #include "effect/loading.hpp"
-#include "effect/srgb.hpp"
+#include "effect/wording.hpp"
 #include "effect/writer.hpp"
 #include "support/generated_effects.hpp"
 
@@ -205,18 +206,18 @@ TEST(Hex, FollowsTheSrgbStandardAtEveryLevel) {
         const double encoded = level / 255.0;
         const double light = encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
         const std::string pair{"0123456789abcdef"[level / 16], "0123456789abcdef"[level % 16]};
-        const Color color = from_hex("#" + repeat(pair, 4)).value();
+        const Color color = color_from_hex("#" + repeat(pair, 4)).value();
         EXPECT_EQ(color, Color(glm::vec3(static_cast<float>(light)), static_cast<float>(encoded)));
-        EXPECT_EQ(to_hex(color), "#" + repeat(pair, level == 255 ? 3 : 4));
+        EXPECT_EQ(color_to_hex(color), "#" + repeat(pair, level == 255 ? 3 : 4));
     }
 }
 
 TEST(Hex, TakesShortFormsAndEitherCaseOnly) {
-    EXPECT_EQ(from_hex("#F82"), from_hex("#ff8822ff"));
-    EXPECT_EQ(from_hex("#f824"), from_hex("#FF882244"));
+    EXPECT_EQ(color_from_hex("#F82"), color_from_hex("#ff8822ff"));
+    EXPECT_EQ(color_from_hex("#f824"), color_from_hex("#FF882244"));
     for (const char* text :
          {"", "#", "ff8822", "#ff", "#ff882", "#ff8822f", "#gg8822", "#-f8822", "#ff8822ff00"}) {
-        EXPECT_EQ(from_hex(text), std::nullopt) << text;
+        EXPECT_EQ(color_from_hex(text), std::nullopt) << text;
     }
 }
 

@@ -6,6 +6,7 @@
 #include <mote/effect.hpp>
 
 #include "effect/loading.hpp"
+#include "effect/wording.hpp"
 #include "effect/writer.hpp"
 #include "support/generated_effects.hpp"
 

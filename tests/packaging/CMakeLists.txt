@@ -1,3 +1,5 @@
+add_test(NAME public_includes COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/public_includes.cmake)
+
 # Outside projects that use Mote in every way that it is offered. They need a complete, native build.
 if(NOT MOTE_PROGRAM OR NOT MOTE_INSTALL OR CMAKE_CROSSCOMPILING)
   return()

@@ -2,10 +2,8 @@
 
 #include <fstream>
 #include <iostream>
+#include <sstream>
 
-#include <mote/limits.hpp>
-
-#include "effect/files.hpp"
 #include "reference.hpp"
 
 namespace mote::reference {
@@ -16,8 +14,9 @@ constexpr std::string_view marker =
     "<!-- ./dev docs generates what follows from engine/src/effect/records.cpp. -->\n";
 
 std::string contents(const std::string& path) {
-    const Result<std::string> text = read_file(path, limits::effect_bytes);
-    return text ? *text : "";
+    std::ostringstream text;
+    text << std::ifstream(path, std::ios::binary).rdbuf();
+    return text.str();
 }
 
 bool settle(const std::string& path, const std::string& text, bool write) {

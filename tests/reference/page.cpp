@@ -2,7 +2,7 @@
 
 #include <mote/limits.hpp>
 
-#include "effect/assets.hpp"
+#include "effect/wording.hpp"
 #include "reference.hpp"
 
 namespace mote::reference {
@@ -36,7 +36,7 @@ std::string range(const Quantity& quantity) {
 std::string kind(const fields::Value& value, const Quantity& quantity) {
     const bool refers = quantity.rule == Quantity::Rule::emitter;
     return std::visit(
-        fields::Cases{
+        fields::Overloaded{
             [](bool*) { return join("`true` or `false`"); },
             [&](std::uint32_t*) { return join("whole number", range(quantity)); },
             [&](std::floating_point auto*) { return join("number", range(quantity)); },
@@ -52,7 +52,7 @@ std::string kind(const fields::Value& value, const Quantity& quantity) {
             [&](Gradient*) { return join("gradient over ", quantity.along); },
             [&](Range*) { return join("random number", range(quantity)); },
             [](ColorRange*) { return join("random colour"); },
-            [](Asset<Mesh>*) { return join("path, ", as_code(wording::one_of(built_in_meshes))); },
+            [](Asset<Mesh>*) { return join("path, ", as_code(wording::one_of(fields::built_in_meshes))); },
             [](Asset<Image>*) { return join("path"); },
             [](const fields::Object& object) { return link(*object.record); },
             [&](const fields::List& list) {

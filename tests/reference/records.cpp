@@ -13,7 +13,7 @@ void collect(const fields::Object& object, std::vector<fields::Object>& objects)
     if (std::ranges::count(objects, object.record, &fields::Object::record) != 0) return;
     objects.push_back(object);
     for (const fields::Field& field : object.record->fields) {
-        if (field.member.optional) {
+        if (field.is_optional()) {
             // Looking at an optional fills it, so only a table is left that way.
             if (!std::holds_alternative<fields::Object>(field.of(object))) field.reset(object);
             if (field.is_absent(object)) continue;
@@ -36,7 +36,7 @@ std::optional<std::string> default_of(const fields::Field& field, const fields::
     const Written value = to_written(field.of(object));
     const bool holds_records =
         value.kind == Written::Kind::table || std::holds_alternative<fields::List>(field.of(object));
-    return holds_records || field.member.optional ? std::nullopt : std::optional(value.text());
+    return holds_records || field.is_optional() ? std::nullopt : std::optional(value.text());
 }
 
 std::string only_for(const fields::Field& field, const fields::Object& object) {

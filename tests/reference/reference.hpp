@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "effect/fields.hpp"
+#include <mote/fields.hpp>
 
 namespace mote::reference {
 

@@ -5,7 +5,7 @@
 
 #include <mote/limits.hpp>
 
-#include "effect/assets.hpp"
+#include "effect/wording.hpp"
 #include "reference.hpp"
 
 namespace mote::reference {
@@ -64,7 +64,7 @@ Json form(const fields::Value& value, const Quantity& quantity) {
     const Json text{{"type", "string"}};
     const Json color = refer("color");
     return std::visit(
-        fields::Cases{
+        fields::Overloaded{
             [](bool*) { return Json{{"type", "boolean"}}; },
             [&](std::uint32_t*) { return number(quantity, "integer"); },
             [&](std::floating_point auto*) { return number(quantity); },
@@ -80,7 +80,7 @@ Json form(const fields::Value& value, const Quantity& quantity) {
                 return drawn(color, {{"palette", array(color, 1, limits::palette_colors)},
                                      {"weights", array(number(factor), 0, limits::palette_colors)}});
             },
-            [&](Asset<Mesh>*) { return either({one_of(built_in_meshes), text}); },
+            [&](Asset<Mesh>*) { return either({one_of(fields::built_in_meshes), text}); },
             [&](Asset<Image>*) { return Json(text); },
             [](const fields::Object& object) { return refer(object.record->name); },
             [&](const fields::List& list) {
@@ -104,7 +104,7 @@ Json definition(const fields::Object& object) {
     Json properties;
     if (object.key.empty())
         properties["format"] = {{"description", "The version of the file format."},
-                                {"const", fields::format}};
+                                {"const", fields::format_version}};
     for (const fields::Field& field : object.record->fields) properties[field.key] = property(field, object);
     Json result{{"description", object.record->help}};
     result.update(table(properties));

@@ -5,10 +5,8 @@
 #include <rapidcheck.h>
 
 #include <mote/effect.hpp>
+#include <mote/fields.hpp>
 #include <mote/limits.hpp>
-
-#include "effect/assets.hpp"
-#include "effect/fields.hpp"
 
 namespace mote {
 
@@ -66,7 +64,7 @@ public:
                           .sky = color(),
                           .ground = one_in(2),
                           .time = between(0, 3)};
-        fields::drop_idle_fields(fields::describe(spec));
+        fields::reset_inactive(fields::describe(spec));
         return spec;
     }
 
@@ -80,7 +78,7 @@ public:
                     .speed = signed_value(1),
                     .octaves = 1U + below(limits::noise_octaves)};
         if (one_in(2)) force.radius = value(0.5f, 6, limits::smallest_radius);
-        fields::drop_idle_fields(fields::describe(force));
+        fields::reset_inactive(fields::describe(force));
         return force;
     }
 
@@ -97,7 +95,7 @@ public:
                           .restitution = value(0, 1, 0, 1),
                           .friction = value(0, 1),
                           .kill = one_in(5)};
-        fields::drop_idle_fields(fields::describe(collider));
+        fields::reset_inactive(fields::describe(collider));
         return collider;
     }
 
@@ -177,7 +175,9 @@ private:
         return result;
     }
 
-    static Asset<Mesh> mesh() { return {std::string(built_in_meshes[below(std::size(built_in_meshes))])}; }
+    static Asset<Mesh> mesh() {
+        return {std::string(fields::built_in_meshes[below(std::size(fields::built_in_meshes))])};
+    }
 
     void add_emission(Emitter& emitter) const {
         if (!one_in(4)) emitter.rate = between(5, 100);

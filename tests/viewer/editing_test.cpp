@@ -1,7 +1,8 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
-#include "effect/check.hpp"
+#include <mote/fields.hpp>
+
 #include "effect/loading.hpp"
 #include "effect_argument.hpp"
 #include "support/generated_effects.hpp"
@@ -15,7 +16,7 @@ namespace {
 /// As the editor would see it, after any edit.
 std::string verdict(EffectSpec spec) {
     fill_blanks(spec);
-    fields::drop_idle_fields(fields::describe(spec));
+    fields::reset_inactive(fields::describe(spec));
     return message(make_effect(spec));
 }
 
@@ -70,7 +71,7 @@ TEST(Edits, RemovingAnEmitterTakesWhatNeedsIt) {
 
 TEST(Edits, AMistakeIsPlacedAsThePanelCounts) {
     const EffectSpec spec{.emitters = {{.name = "a", .forces = {{}, {.radius = 0}}}, {.gravity{0, 2e6f, 0}}}};
-    EXPECT_THAT(describe(find_mistakes(spec), spec),
+    EXPECT_THAT(describe(check_effect(spec).mistakes, spec),
                 testing::MatchesRegex("a, Force 2: \"radius\" .*\nEmitter 2: \"gravity\" .*"));
 }
 

@@ -1,12 +1,12 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <exception>
 #include <memory>
 #include <utility>
 
 #include "commands/commands.hpp"
 #include "effect_argument.hpp"
-#include "guarded.hpp"
 #include "output.hpp"
 #include "viewer/viewer.hpp"
 
@@ -47,9 +47,18 @@ private:
     static void rescue() noexcept {
         const viewer::Document* document = std::exchange(document_, nullptr);
         if (!document || !document->has_unsaved_edits()) return;
-        const auto path = guarded([&] { return document->rescue(); });
-        std::fprintf(stderr, "The unsaved edits are %s %s\n",
-                     path ? "in" : "lost:", (path ? path->string() : path.error().message).c_str());
+        const auto report_loss = [](const char* cause) {
+            std::fprintf(stderr, "The unsaved edits are lost: %s\n", cause);
+        };
+        try {
+            const auto path = document->rescue();
+            if (!path) return report_loss(path.error().message.c_str());
+            std::fprintf(stderr, "The unsaved edits are in %s\n", path->string().c_str());
+        } catch (const std::bad_alloc&) {
+            report_loss("out of memory");
+        } catch (const std::exception& exception) {
+            report_loss(exception.what());
+        }
     }
 
     static inline const viewer::Document* document_ = nullptr;

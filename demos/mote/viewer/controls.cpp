@@ -8,9 +8,8 @@
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
 
+#include <mote/editing.hpp>
 #include <mote/limits.hpp>
-
-#include "effect/srgb.hpp"
 
 namespace mote::viewer {
 namespace {
@@ -110,7 +109,7 @@ bool color_picker(Color& color) {
     if (!changed) return false;
 
     const auto level = [&](int i) { return std::lround(std::clamp(values[i], 0.0f, 1.0f) * 255); };
-    color = *from_hex(fmt::format("#{:02x}{:02x}{:02x}{:02x}", level(0), level(1), level(2), level(3)));
+    color = *color_from_hex(fmt::format("#{:02x}{:02x}{:02x}{:02x}", level(0), level(1), level(2), level(3)));
     if (values[4] > 1) color = glm::round(color * Color(glm::vec3(values[4]), 1) * 1000.0f) / 1000.0f;
     return true;
 }
@@ -284,7 +283,7 @@ bool text_control(const char* id, std::string& text, const char* placeholder, bo
 }
 
 ImU32 display_color(Color color) {
-    const std::string hex = to_hex(color / Color(glm::vec3(intensity_of(color)), 1)) + "ff";
+    const std::string hex = color_to_hex(color / Color(glm::vec3(intensity_of(color)), 1)) + "ff";
     const auto level = [&](int channel) { return std::stoul(hex.substr(1 + 2 * channel, 2), nullptr, 16); };
     return IM_COL32(level(0), level(1), level(2), level(3));
 }

@@ -9,7 +9,8 @@
 #include <glm/common.hpp>
 #include <glm/vec2.hpp>
 
-#include "effect/fields.hpp"
+#include <mote/fields.hpp>
+
 #include "viewer/theme.hpp"
 
 namespace mote::viewer {

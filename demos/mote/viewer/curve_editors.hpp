@@ -3,7 +3,7 @@
 // Click to add a point, drag one to move it, and right-click one to remove it. Each editor takes the rest of
 // the line, keeps its points in order, and returns true when it changed them.
 
-#include "effect/fields.hpp"
+#include <mote/fields.hpp>
 
 namespace mote::viewer {
 

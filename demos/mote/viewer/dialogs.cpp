@@ -6,9 +6,9 @@
 
 #include <mote/limits.hpp>
 
-#include "effect/files.hpp"
 #include "output.hpp"
 #include "viewer/controls.hpp"
+#include "viewer/files.hpp"
 
 namespace mote::viewer {
 

@@ -4,14 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "effect/access.hpp"
-#include "effect/assets.hpp"
-#include "effect/check.hpp"
-#include "effect/files.hpp"
-#include "effect/reader.hpp"
-#include "effect/splice.hpp"
+#include <mote/fields.hpp>
+
 #include "effect_argument.hpp"
 #include "output.hpp"
+#include "viewer/files.hpp"
 
 namespace mote::viewer {
 namespace {
@@ -40,23 +37,14 @@ void for_each_asset(Spec& spec, const Visit& visit) {
     }
 }
 
-template <class T>
-bool is_file(const Asset<T>& asset) {
-    return !asset.name.empty() && !(std::is_same_v<T, Mesh> && built_in_mesh(asset.name));
-}
-
 EffectSpec without_data(EffectSpec spec) {
     for_each_asset(spec, [](auto& asset) { asset.data = nullptr; });
     return spec;
 }
 
-EffectSpec without_idle_fields(EffectSpec spec) {
-    fields::drop_idle_fields(fields::describe(spec));
+EffectSpec without_inactive_fields(EffectSpec spec) {
+    fields::reset_inactive(fields::describe(spec));
     return spec;
-}
-
-Result<std::string> read_text(const fs::path& path) {
-    return read_file(to_utf8(path), limits::effect_bytes);
 }
 
 fs::path folder_of(const fs::path& path) {
@@ -88,7 +76,7 @@ Result<Document> Document::open(const std::string& argument) {
     if (!program::names_a_file(argument))
         return from_text(argument, {}, std::string(*program::built_in_text(argument)));
     const fs::path path = from_utf8(argument);
-    Result<std::string> text = read_text(path);
+    Result<std::string> text = read_effect_text(path);
     if (text) return from_text(to_utf8(path.filename()), path, *std::move(text));
     const Result<Effect> explained = program::open_effect(argument);
     return explained ? text.error() : explained.error();
@@ -99,23 +87,26 @@ Document Document::blank() {
 }
 
 void Document::apply() {
-    EffectSpec spec = without_idle_fields(draft_);
+    EffectSpec spec = without_inactive_fields(draft_);
     unsaved_ = spec != saved_.spec;
     if (!stale_assets_) {  // Dragging a slider must not decode the textures again.
         for_each_asset(spec, [&]<class T>(Asset<T>& asset) {
-            for_each_asset(effect_.spec(), fields::Cases{[&](const Asset<T>& loaded) {
-                                                             if (loaded.name == asset.name)
-                                                                 asset.data = loaded.data;
-                                                         },
-                                                         [](const auto&) {}});
+            for_each_asset(effect_.spec(), fields::Overloaded{[&](const Asset<T>& loaded) {
+                                                                  if (loaded.name == asset.name)
+                                                                      asset.data = loaded.data;
+                                                              },
+                                                              [](const auto&) {}});
         });
     }
     asset_times_ = asset_times();
-    mistakes_ = find_mistakes(spec);
-    load_assets(spec, to_utf8(path_), {}, mistakes_);
-    if (!mistakes_.empty()) return;
+    CheckedEffect checked = check_effect(std::move(spec), to_utf8(path_));
+    mistakes_ = std::move(checked.mistakes);
+    if (!checked.effect) {
+        if (mistakes_.empty()) mistakes_.push_back({.message = checked.effect.error().message});
+        return;
+    }
     stale_assets_ = false;
-    if (spec != effect_.spec()) effect_ = EffectAccess::adopt(std::move(spec));
+    if (checked.effect->spec() != effect_.spec()) effect_ = *std::move(checked.effect);
 }
 
 void Document::commit() {
@@ -137,9 +128,8 @@ void Document::travel(std::vector<EffectSpec>& from, std::vector<EffectSpec>& to
 std::vector<fs::file_time_type> Document::asset_times() const {
     std::vector<fs::file_time_type> times;
     for_each_asset(draft_, [&](const auto& asset) {
-        std::error_code missing;
-        if (is_file(asset))
-            times.push_back(fs::last_write_time(asset_path(to_utf8(path_), asset.name), missing));
+        const fs::path file = asset_file(asset, to_utf8(path_));
+        if (std::error_code missing; !file.empty()) times.push_back(fs::last_write_time(file, missing));
     });
     return times;
 }
@@ -150,7 +140,7 @@ void Document::poll() {
         apply();
     }
     if (path_.empty()) return;
-    const Result<std::string> read = read_text(path_);
+    const Result<std::string> read = read_effect_text(path_);
     // No effect starts with a zero byte, so a failure cannot be taken for a text.
     const std::string text = read ? *read : '\0' + read.error().message;
     if (std::exchange(glimpsed_, text) != text || std::exchange(taken_, text) == text) return;
@@ -159,14 +149,14 @@ void Document::poll() {
 }
 
 void Document::take_in(const std::string& text) {
-    Result<EffectSpec> spec = read_spec(text, to_utf8(path_));
+    Result<EffectSpec> spec = parse_spec(text, to_utf8(path_));
     file_error_ = spec ? "" : spec.error().message;
     if (!spec) return;
     Version version{text, *std::move(spec)};
     newer_.reset();
     if (version.spec == saved_.spec) {
         saved_ = std::move(version);
-    } else if (unsaved_ && version.spec != without_idle_fields(draft_)) {
+    } else if (unsaved_ && version.spec != without_inactive_fields(draft_)) {
         newer_ = std::move(version);
     } else {
         load(std::move(version));
@@ -192,23 +182,23 @@ bool Document::would_overwrite(const fs::path& path) const {
     std::error_code ignored;
     if (!fs::exists(path, ignored)) return false;
     if (!fs::equivalent(path, path_, ignored)) return true;
-    const Result<std::string> text = read_text(path);
+    const Result<std::string> text = read_effect_text(path);
     return !text || *text != saved_.text;
 }
 
 EffectSpec Document::moved(EffectSpec spec, const fs::path& path) const {
     if (folder_of(path) == folder_of(path_)) return spec;
     for_each_asset(spec, [&](auto& asset) {
-        if (!is_file(asset) || from_utf8(asset.name).is_absolute()) return;
+        const fs::path file = asset_file(asset, to_utf8(folder_of(path_) / "effect"));
+        if (file.empty() || from_utf8(asset.name).is_absolute()) return;
         std::error_code ignored;
-        const fs::path file = asset_path(to_utf8(folder_of(path_) / "effect"), asset.name);
         asset.name = to_utf8(fs::proximate(file, folder_of(path), ignored));
     });
     return spec;
 }
 
 Result<> Document::save(const fs::path& path) {
-    EffectSpec spec = moved(without_idle_fields(draft_), path);
+    EffectSpec spec = moved(without_inactive_fields(draft_), path);
     const Result<std::string> text = rewrite_effect(saved_.text, spec);
     if (!text) return text.error();
     if (Result<> written = program::write_file(path, *text); !written) return written;
@@ -230,9 +220,7 @@ Result<> Document::save(const fs::path& path) {
 
 Result<fs::path> Document::rescue() const {
     // Unchecked, as a file with a mistake is better than lost work.
-    const EffectSpec spec = without_idle_fields(draft_);
-    const Result<std::string> text =
-        splice(saved_.text, to_written(fields::describe(saved_.spec)), to_written(fields::describe(spec)));
+    const Result<std::string> text = rewrite_effect_unchecked(saved_.text, without_inactive_fields(draft_));
     if (!text) return text.error();
     const std::string stem = to_utf8(from_utf8(name_).stem());
     for (int copy = 1;; ++copy) {

@@ -5,9 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <mote/effect.hpp>
-
-#include "effect/mistake.hpp"
+#include <mote/editing.hpp>
 
 namespace mote::viewer {
 
@@ -31,7 +29,7 @@ public:
 
     /// The last draft that had no mistake.
     const Effect& effect() const { return effect_; }
-    const Mistakes& mistakes() const { return mistakes_; }
+    const std::vector<Mistake>& mistakes() const { return mistakes_; }
     bool has_unsaved_edits() const { return unsaved_; }
 
     bool can_undo() const { return !undo_.empty() || draft_ != committed_; }
@@ -86,7 +84,7 @@ private:
     std::vector<EffectSpec> undo_;
     std::vector<EffectSpec> redo_;
     Effect effect_;
-    Mistakes mistakes_;
+    std::vector<Mistake> mistakes_;
     bool unsaved_ = false;
 };
 

@@ -8,7 +8,6 @@
 
 #include <fmt/core.h>
 
-#include "effect/assets.hpp"
 #include "viewer/controls.hpp"
 #include "viewer/curve_editors.hpp"
 #include "viewer/edits.hpp"
@@ -44,7 +43,7 @@ bool mesh_control(std::string& name) {
     ImGui::SameLine();
     ImGui::SetNextItemWidth(ImGui::GetFrameHeight());
     if (!begin_combo("##built in", "")) return changed;
-    for (const std::string_view built_in : built_in_meshes) {
+    for (const std::string_view built_in : fields::built_in_meshes) {
         if (!entry(built_in, name == built_in)) continue;
         name = built_in;
         changed = true;
@@ -56,10 +55,10 @@ bool mesh_control(std::string& name) {
 /// Gives an optional that has just been switched on a value that shows.
 void start(const fields::Value& value, const fields::Quantity& quantity) {
     const double usual = std::clamp(400 * quantity.step, quantity.low, quantity.high);
-    std::visit(fields::Cases{[&](std::uint32_t* count) { *count = static_cast<std::uint32_t>(usual); },
-                             [&]<std::floating_point T>(T* number) { *number = static_cast<T>(usual); },
-                             [&](glm::vec3* vector) { *vector = glm::vec3(static_cast<float>(usual)); },
-                             [](const auto&) {}},
+    std::visit(fields::Overloaded{[&](std::uint32_t* count) { *count = static_cast<std::uint32_t>(usual); },
+                                  [&]<std::floating_point T>(T* number) { *number = static_cast<T>(usual); },
+                                  [&](glm::vec3* vector) { *vector = glm::vec3(static_cast<float>(usual)); },
+                                  [](const auto&) {}},
                value);
 }
 
@@ -100,6 +99,10 @@ void nested(const Content& content) {
 
 }  // namespace
 
+std::string entry_path(std::string_view list_path, std::size_t index) {
+    return fmt::format("{}[{}]", list_path, index);
+}
+
 std::string caption(std::string_view key) {
     std::string text(key);
     std::ranges::replace(text, '_', ' ');
@@ -107,12 +110,13 @@ std::string caption(std::string_view key) {
     return text;
 }
 
-std::string describe(const Mistakes& mistakes, const EffectSpec& spec) {
-    Mistakes lines = mistakes;
-    for (Mistake& line : lines) {
-        std::istringstream steps(std::exchange(line.path, {}));
+std::string describe(const std::vector<Mistake>& mistakes, const EffectSpec& spec) {
+    std::string lines;
+    for (const Mistake& mistake : mistakes) {
+        std::istringstream steps(mistake.path);
+        std::string where;
         // The last step is the field, which the message names, unless it is the only one.
-        for (std::string step; std::getline(steps, step, '.') && (line.path.empty() || !steps.eof());) {
+        for (std::string step; std::getline(steps, step, '.') && (where.empty() || !steps.eof());) {
             const std::size_t bracket = step.find('[');
             std::string place = caption(step.substr(0, bracket));
             if (bracket != std::string::npos) {
@@ -121,13 +125,15 @@ std::string describe(const Mistakes& mistakes, const EffectSpec& spec) {
                     place == "Emitter" && index < spec.emitters.size() && !spec.emitters[index].name.empty();
                 place = named ? spec.emitters[index].name : fmt::format("{} {}", place, index + 1);
             }
-            line.path += (line.path.empty() ? "" : ", ") + place;
+            where += (where.empty() ? "" : ", ") + place;
         }
+        lines += fmt::format("{}{}{}{}", lines.empty() ? "" : "\n", where, where.empty() ? "" : ": ",
+                             mistake.message);
     }
-    return lines.empty() ? "" : to_error(lines).message;
+    return lines;
 }
 
-FieldForm::FieldForm(EffectSpec& spec, const Mistakes& mistakes, const std::string& filter)
+FieldForm::FieldForm(EffectSpec& spec, const std::vector<Mistake>& mistakes, const std::string& filter)
     : spec_(spec),
       mistakes_(mistakes),
       filter_(filter),
@@ -136,17 +142,12 @@ FieldForm::FieldForm(EffectSpec& spec, const Mistakes& mistakes, const std::stri
         letter = letter == ' ' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
 }
 
-bool FieldForm::has_mistake(const Path& path) const {
-    if (mistakes_.empty()) return false;
-    const std::string text = path.text();
-    return std::ranges::any_of(mistakes_, [&](const Mistake& mistake) {
-        return mistake.path == text || mistake.path.starts_with(text + '.') ||
-               mistake.path.starts_with(text + '[');
-    });
+bool FieldForm::has_mistake(const std::string& path) const {
+    return std::ranges::any_of(mistakes_, [&](const Mistake& mistake) { return mistake.is_within(path); });
 }
 
 bool FieldForm::matches(const Field& field, const Object& owner) const {
-    if (!field.suits_type(owner)) return false;
+    if (!field.applies_to(owner)) return false;
     if (field.key.find(filter_) != std::string_view::npos) return true;
     if (field.is_absent(owner)) return false;
     const auto has_match = [&](const Object& inner) {
@@ -162,7 +163,7 @@ bool FieldForm::matches(const Field& field, const Object& owner) const {
     return std::holds_alternative<Object>(value) && has_match(std::get<Object>(value));
 }
 
-void FieldForm::object(const Object& object, const Path& path) {
+void FieldForm::object(const Object& object, const std::string& path) {
     bool open = true;
     for (const Field& field : object.record->fields) {
         const auto section =
@@ -177,14 +178,14 @@ void FieldForm::object(const Object& object, const Path& path) {
                                        ? std::exchange(filter_, "")
                                        : filter_;
         ImGui::PushID(field.key.data(), field.key.data() + field.key.size());
-        row(field, object, path / field.key);
+        row(field, object, fmt::format("{}.{}", path, field.key));
         ImGui::PopID();
         filter_ = filter;
     }
 }
 
-void FieldForm::title(const Field& field, const Object& owner, const Path& path) {
-    const bool idle = !field.has_effect(owner);
+void FieldForm::title(const Field& field, const Object& owner, const std::string& path) {
+    const bool idle = !field.is_active(owner);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::PushClipRect(
         corner, {ImGui::GetWindowPos().x + column_ - em(0.3f), corner.y + ImGui::GetFrameHeight()}, true);
@@ -231,16 +232,16 @@ bool FieldForm::presence(const Field& field, const Object& owner) {
     return present;
 }
 
-void FieldForm::row(const Field& field, const Object& owner, const Path& path) {
+void FieldForm::row(const Field& field, const Object& owner, const std::string& path) {
     title(field, owner, path);
-    const bool is_table = !field.member.optional && std::holds_alternative<Object>(field.of(owner));
+    const bool is_table = !field.is_optional() && std::holds_alternative<Object>(field.of(owner));
     if (!is_table) {
         ImGui::SameLine(column_);
         ImGui::BeginGroup();
-        ImGui::BeginDisabled(!field.has_effect(owner));
+        ImGui::BeginDisabled(!field.is_active(owner));
         ImGui::PushItemWidth(-FLT_MIN);
-        if (!field.member.optional || presence(field, owner)) {
-            if (field.member.optional && !std::holds_alternative<Object>(field.of(owner))) ImGui::SameLine();
+        if (!field.is_optional() || presence(field, owner)) {
+            if (field.is_optional() && !std::holds_alternative<Object>(field.of(owner))) ImGui::SameLine();
             changed_ |= control(field, owner);
         }
         ImGui::PopItemWidth();
@@ -253,13 +254,13 @@ void FieldForm::row(const Field& field, const Object& owner, const Path& path) {
     if (const auto* entries = std::get_if<fields::List>(&value)) list(*entries, field.quantity, path);
 }
 
-void FieldForm::list(const fields::List& list, const fields::Quantity& quantity, const Path& path) {
+void FieldForm::list(const fields::List& list, const fields::Quantity& quantity, const std::string& path) {
     for (std::size_t i = 0; i < list.size(); ++i) {
         ImGui::PushID(static_cast<int>(i));
         nested([&] {
             ImGui::AlignTextToFramePadding();
             label(fmt::format("{} {}", caption(list.record->name), i + 1),
-                  has_mistake(path[i]) ? ink::alarm : ink::accent);
+                  has_mistake(entry_path(path, i)) ? ink::alarm : ink::accent);
             ImGui::SameLine();
             ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
                                  share_of_line(1, icon_room() + ImGui::GetFrameHeight()));
@@ -267,7 +268,7 @@ void FieldForm::list(const fields::List& list, const fields::Quantity& quantity,
                 icon_button_if(static_cast<double>(list.size()) < quantity.high, Icon::copy, "Duplicate");
             ImGui::SameLine();
             const bool remove = icon_button(Icon::remove, "Remove");
-            object(list[i], path[i]);
+            object(list[i], entry_path(path, i));
             if (copy) list.duplicate(i);
             if (remove) list.erase(i);
             changed_ |= copy || remove;
@@ -311,7 +312,7 @@ bool FieldForm::emitter_names(fields::Names& names) const {
 bool FieldForm::control(const Field& field, const Object& owner) {
     const fields::Quantity& quantity = field.quantity;
     return std::visit(
-        fields::Cases{
+        fields::Overloaded{
             [](bool* flag) { return ImGui::Checkbox("##flag", flag); },
             [&](std::uint32_t* count) {
                 double number = *count;

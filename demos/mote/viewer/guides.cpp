@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/pack.hpp"
+#include <mote/editing.hpp>
 
 namespace mote::viewer {
 namespace {
@@ -12,17 +12,6 @@ constexpr ImU32 shape_ink = IM_COL32(255, 170, 76, 220);
 constexpr ImU32 force_ink = IM_COL32(190, 140, 255, 200);
 constexpr ImU32 collider_ink = IM_COL32(96, 220, 200, 170);
 constexpr glm::vec3 x_axis{1, 0, 0}, y_axis{0, 1, 0}, z_axis{0, 0, 1}, origin{0};
-
-/// The place and axes that the kernels give a collider.
-glm::mat4 frame_of(const Collider& collider) {
-    const kernels::ColliderData data = kernels::pack(collider);
-    const auto column = [](auto vector, float w) { return glm::vec4(kernels::unpack(vector), w); };
-    return {column(data.axes.x, 0), column(data.axes.y, 0), column(data.axes.z, 0), column(data.position, 1)};
-}
-
-glm::mat4 frame_along(glm::vec3 position, glm::vec3 axis) {
-    return frame_of({.point = position, .normal = axis});
-}
 
 /// Draws wires in one thing's own axes.
 struct Pen {
@@ -143,14 +132,14 @@ void outline(const Pen& pen, const Collider& collider, float small) {
 }  // namespace
 
 void draw_guides(const Area& view, const glm::mat4& to_clip, const Emitter& emitter) {
-    const auto draw = [&](const auto& thing, const glm::mat4& frame, ImU32 color) {
-        const Pen pen{view, to_clip * frame, color};
+    const auto draw = [&](const auto& thing, ImU32 color) {
+        const Pen pen{view, to_clip * gizmo_transform(thing), color};
         // What has no size of its own is drawn in proportion to its distance.
         outline(pen, thing, std::abs(pen.to_clip[3].w) / 60);
     };
-    for (const Collider& collider : emitter.colliders) draw(collider, frame_of(collider), collider_ink);
-    for (const Force& force : emitter.forces) draw(force, frame_along(force.position, force.axis), force_ink);
-    draw(emitter.shape, frame_along(emitter.shape.position, emitter.shape.axis), shape_ink);
+    for (const Collider& collider : emitter.colliders) draw(collider, collider_ink);
+    for (const Force& force : emitter.forces) draw(force, force_ink);
+    draw(emitter.shape, shape_ink);
 }
 
 }  // namespace mote::viewer

@@ -42,12 +42,12 @@ void Inspector::choose_page() {
     ImGui::Spacing();
 }
 
-void Inspector::choose_emitter(EffectSpec& spec, const Mistakes& mistakes) {
+void Inspector::choose_emitter(EffectSpec& spec, const std::vector<Mistake>& mistakes) {
     const std::size_t count = spec.emitters.size();
     // So many would leave no room for the fields.
     constexpr std::size_t most_chips = 16;
     const auto name_of = [&](std::size_t i) {
-        const bool wrong = FieldForm(spec, mistakes, {}).has_mistake((Path{} / "emitter")[i]);
+        const bool wrong = FieldForm(spec, mistakes, {}).has_mistake(entry_path("emitter", i));
         const std::string& name = spec.emitters[i].name;
         return (name.empty() ? fmt::format("emitter {}", i + 1) : name) + (wrong ? " !" : "");
     };
@@ -100,14 +100,13 @@ bool Inspector::draw_page(Document& document, const program::OrbitCamera& camera
     const fields::Object effect = fields::describe(spec);
     const fields::Field& field = *effect.record->find(keys[static_cast<int>(page_)]);
     const fields::Value value = field.of(effect);
-    const Path root;
-    const Path path = root / field.key;
+    const std::string path(field.key);
     FieldForm form(spec, document.mistakes(), filter_);
 
     if (page_ == Page::emitters) {
         // So that what is being typed for one emitter can never land in another.
         ImGui::PushID(static_cast<int>(emitter_));
-        form.object(std::get<fields::List>(value)[emitter_], path[emitter_]);
+        form.object(std::get<fields::List>(value)[emitter_], entry_path(path, emitter_));
         ImGui::PopID();
     } else if (page_ == Page::scene) {
         form.object(std::get<fields::Object>(value), path);

@@ -22,7 +22,7 @@ private:
     enum class Page { emitters, scene, chains, parameters };
 
     void choose_page();
-    void choose_emitter(EffectSpec& spec, const Mistakes& mistakes);
+    void choose_emitter(EffectSpec& spec, const std::vector<Mistake>& mistakes);
     bool emitter_buttons(EffectSpec& spec);
     bool draw_page(Document& document, const program::OrbitCamera& camera);
 

@@ -2,7 +2,7 @@
 
 // Editors of what a particle draws at random. Each takes the rest of the line, and returns true for a change.
 
-#include "effect/fields.hpp"
+#include <mote/fields.hpp>
 
 namespace mote::viewer {
 

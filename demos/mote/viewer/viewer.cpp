@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <glm/gtc/quaternion.hpp>
 
-#include "effect/files.hpp"
+#include "viewer/files.hpp"
 #include "viewer/guides.hpp"
 
 namespace mote::viewer {

@@ -34,7 +34,8 @@ private:
     std::shared_ptr<const EffectSpec> spec_;
 };
 
-/// Checks a description and loads the assets that it names. An error lists every mistake.
+/// Checks a description and loads the assets that it names. An error lists every mistake;
+/// check_effect in <mote/editing.hpp> gives them one by one.
 Result<Effect> make_effect(EffectSpec spec, const LoadOptions& options = {});
 
 /// Reads an effect from TOML in memory. `path` names it in messages, and assets are found beside it.

@@ -1,6 +1,6 @@
 target_sources(mote_core PRIVATE
-  assets.cpp check.cpp effect.cpp fields.cpp files.cpp image.cpp meshes.cpp obj.cpp pairing.cpp polygon.cpp
-  reader.cpp records.cpp relations.cpp source_text.cpp splice.cpp srgb.cpp toml.cpp wording.cpp writer.cpp)
+  assets.cpp check.cpp effect.cpp fields.cpp files.cpp gizmos.cpp image.cpp meshes.cpp obj.cpp pairing.cpp
+  polygon.cpp reader.cpp records.cpp relations.cpp source_text.cpp splice.cpp srgb.cpp toml.cpp wording.cpp writer.cpp)
 
 # toml++, stb_image and tinyobjloader are compiled in from their headers, so users of Mote link none of them.
 target_link_libraries(mote_core PRIVATE

@@ -9,6 +9,7 @@
 #include <mote/limits.hpp>
 
 #include "effect/files.hpp"
+#include "guarded.hpp"
 
 namespace mote {
 namespace {
@@ -63,6 +64,19 @@ std::size_t bytes_of(const Mesh& mesh) {
            mesh.uvs.size() * sizeof(glm::vec2);
 }
 
+std::filesystem::path asset_path(const std::string& effect_path, std::string name) {
+    std::ranges::replace(name, '\\', '/');  // An effect made on Windows loads everywhere.
+    return from_utf8(effect_path).parent_path() / from_utf8(name);
+}
+
+/// Empty for no name, and for one that cannot be a path, as invalid UTF-8 cannot on Windows.
+std::filesystem::path file_named(const std::string& name, const std::string& effect_path) {
+    if (name.empty()) return {};
+    const auto file =
+        guarded([&]() -> Result<std::filesystem::path> { return asset_path(effect_path, name); });
+    return file ? *file : std::filesystem::path();
+}
+
 class AssetLoader {
 public:
     AssetLoader(const std::string& effect_path, const LoadOptions& options, Mistakes& mistakes)
@@ -111,7 +125,7 @@ private:
             if (auto mesh = built_in_mesh(name)) return mesh;
             if (name.find_first_of("./\\") == std::string::npos) {
                 return Error{"it is neither an OBJ file nor built in" +
-                             wording::suggestion(name, built_in_meshes)};
+                             wording::suggestion(name, fields::built_in_meshes)};
             }
         }
         const Result<std::string> bytes = read(name);
@@ -172,9 +186,12 @@ private:
 
 }  // namespace
 
-std::filesystem::path asset_path(const std::string& effect_path, std::string name) {
-    std::ranges::replace(name, '\\', '/');  // An effect made on Windows loads everywhere.
-    return from_utf8(effect_path).parent_path() / from_utf8(name);
+std::filesystem::path asset_file(const Asset<Image>& image, const std::string& effect_path) {
+    return file_named(image.name, effect_path);
+}
+
+std::filesystem::path asset_file(const Asset<Mesh>& mesh, const std::string& effect_path) {
+    return built_in_mesh(mesh.name) ? std::filesystem::path() : file_named(mesh.name, effect_path);
 }
 
 void load_assets(EffectSpec& spec, const std::string& effect_path, const LoadOptions& options,

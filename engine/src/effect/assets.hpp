@@ -6,13 +6,12 @@
 #include <vector>
 
 #include <mote/effect.hpp>
+#include <mote/fields.hpp>
 #include <mote/limits.hpp>
 
 #include "effect/mistake.hpp"
 
 namespace mote {
-
-std::filesystem::path asset_path(const std::string& effect_path, std::string name);
 
 /// Gives each named asset that lacks data its data, from beside `effect_path`, and checks all of them.
 void load_assets(EffectSpec& spec, const std::string& effect_path, const LoadOptions& options,
@@ -33,8 +32,6 @@ Result<Mesh> decode_obj(std::string_view text);
 
 /// Cuts a flat polygon, convex or not, into triangles that wind as it does: three indices for each.
 std::vector<std::size_t> triangulate(std::span<const glm::dvec3> corners);
-
-inline constexpr std::string_view built_in_meshes[] = {"cube", "rock", "shard", "sphere", "card"};
 
 /// About 1 wide and centred on the origin; null for any other name.
 std::shared_ptr<const Mesh> built_in_mesh(std::string_view name);

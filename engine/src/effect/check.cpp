@@ -122,7 +122,7 @@ private:
     }
 
     void check(const glm::vec3* vector, Quantity quantity, const Path& path) {
-        if (quantity.rule == Rule::place) quantity.low = -(quantity.high = reach_);
+        if (quantity.rule == Rule::position) quantity.low = -(quantity.high = reach_);
         bool sound = true;
         for (int i = 0; i < 3; ++i) sound &= check(&(*vector)[i], quantity, path[i]);
         if (sound && quantity.rule == Rule::direction && glm::length(*vector) < limits::shortest_axis) {
@@ -253,6 +253,11 @@ Mistakes find_mistakes(const EffectSpec& spec, const IsWritten& is_written) {
 
 std::string too_long(const Path& path, std::size_t length, std::size_t limit) {
     return join(path.name(), " has ", length, " entries; the limit is ", limit);
+}
+
+bool Mistake::is_within(std::string_view field_path) const {
+    if (field_path.empty() || path == field_path) return true;
+    return path.starts_with(field_path) && (path[field_path.size()] == '.' || path[field_path.size()] == '[');
 }
 
 Error to_error(const Mistakes& mistakes) {

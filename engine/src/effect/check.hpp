@@ -6,9 +6,9 @@
 #include <functional>
 
 #include <mote/effect_spec.hpp>
+#include <mote/fields.hpp>
 #include <mote/result.hpp>
 
-#include "effect/fields.hpp"
 #include "effect/mistake.hpp"
 
 namespace mote {

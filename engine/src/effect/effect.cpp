@@ -1,3 +1,4 @@
+#include <mote/editing.hpp>
 #include <mote/effect.hpp>
 
 #include "effect/access.hpp"
@@ -35,15 +36,33 @@ Result<std::string> verified(std::string text, const Written& meaning) {
     return text;
 }
 
+Result<std::string> rewrite(std::string_view text, const Written& after) {
+    const Result<EffectSpec> before = read_spec(text, "the original effect");
+    if (!before) return before.error();
+    return splice(text, to_written(fields::describe(*before)), after);
+}
+
 }  // namespace
 
-Result<Effect> make_effect(EffectSpec spec, const LoadOptions& options) {
-    return guarded([&]() -> Result<Effect> {
+CheckedEffect check_effect(EffectSpec spec, const std::string& path, const LoadOptions& options) {
+    Mistakes reported;
+    Result<Effect> effect = guarded([&]() -> Result<Effect> {
         Mistakes mistakes = find_mistakes(spec);
-        load_assets(spec, {}, options, mistakes);
-        if (!mistakes.empty()) return to_error(mistakes);
-        return EffectAccess::adopt(std::move(spec));
+        load_assets(spec, path, options, mistakes);
+        if (mistakes.empty()) return EffectAccess::adopt(std::move(spec));
+        Error error = to_error(mistakes);
+        reported = std::move(mistakes);
+        return error;
     });
+    return {std::move(effect), std::move(reported)};
+}
+
+Result<Effect> make_effect(EffectSpec spec, const LoadOptions& options) {
+    return check_effect(std::move(spec), {}, options).effect;
+}
+
+Result<EffectSpec> parse_spec(std::string_view text, const std::string& path) {
+    return guarded([&] { return read_spec(text, path); });
 }
 
 Result<Effect> parse_effect(std::string_view text, const std::string& path, const LoadOptions& options) {
@@ -71,7 +90,7 @@ Result<std::string> write_effect(const EffectSpec& spec) {
     return guarded([&]() -> Result<std::string> {
         const Result<Written> written = prepare_to_write(spec);
         if (!written) return written.error();
-        return verified(written->section(wording::join("format = ", fields::format), {}), *written);
+        return verified(written->section(wording::join("format = ", fields::format_version), {}), *written);
     });
 }
 
@@ -79,11 +98,13 @@ Result<std::string> rewrite_effect(std::string_view text, const EffectSpec& spec
     return guarded([&]() -> Result<std::string> {
         const Result<Written> after = prepare_to_write(spec);
         if (!after) return after.error();
-        const Result<EffectSpec> before = read_spec(text, "the original effect");
-        if (!before) return before.error();
-        Result<std::string> edited = splice(text, to_written(fields::describe(*before)), *after);
+        Result<std::string> edited = rewrite(text, *after);
         return edited ? verified(*std::move(edited), *after) : edited;
     });
+}
+
+Result<std::string> rewrite_effect_unchecked(std::string_view text, const EffectSpec& spec) {
+    return guarded([&] { return rewrite(text, to_written(fields::describe(spec))); });
 }
 
 }  // namespace mote

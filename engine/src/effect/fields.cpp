@@ -1,4 +1,4 @@
-#include "effect/fields.hpp"
+#include <mote/fields.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -9,7 +9,7 @@ namespace mote::fields {
 namespace {
 
 template <class Drawn>
-void drop_idle_distribution(Drawn& drawn) {
+void reset_inactive_distribution(Drawn& drawn) {
     if (drawn.low == drawn.high) drawn.distribution = Distribution::uniform;
     if (drawn.distribution != Distribution::curve) drawn.density.clear();
 }
@@ -59,25 +59,25 @@ std::string Record::types_of(const Field& field) const {
     return wording::one_of(names);
 }
 
-void drop_idle_fields(const Object& object) {
+void reset_inactive(const Object& object) {
     // A condition only looks at earlier fields, or at ones that are never dropped, so one pass is enough.
     for (const Field& field : object.record->fields) {
-        if (!field.has_effect(object)) field.reset(object);
+        if (!field.is_active(object)) field.reset(object);
         if (field.is_absent(object)) continue;
-        std::visit(Cases{[](const Object& inner) { drop_idle_fields(inner); },
-                         [](const List& list) {
-                             for (std::size_t i = 0; i < list.size(); ++i) drop_idle_fields(list[i]);
-                         },
-                         [](Range* range) { drop_idle_distribution(*range); },
-                         [](ColorRange* range) {
-                             if (range->palette.empty()) {
-                                 range->weights.clear();
-                             } else {
-                                 range->low = range->high = Color{1};
-                             }
-                             drop_idle_distribution(*range);
-                         },
-                         [](const auto&) {}},
+        std::visit(Overloaded{[](const Object& inner) { reset_inactive(inner); },
+                              [](const List& list) {
+                                  for (std::size_t i = 0; i < list.size(); ++i) reset_inactive(list[i]);
+                              },
+                              [](Range* range) { reset_inactive_distribution(*range); },
+                              [](ColorRange* range) {
+                                  if (range->palette.empty()) {
+                                      range->weights.clear();
+                                  } else {
+                                      range->low = range->high = Color{1};
+                                  }
+                                  reset_inactive_distribution(*range);
+                              },
+                              [](const auto&) {}},
                    field.of(object));
     }
 }

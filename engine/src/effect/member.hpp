@@ -5,7 +5,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "effect/fields.hpp"
+#include <mote/fields.hpp>
 
 namespace mote::fields {
 

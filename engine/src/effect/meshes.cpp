@@ -90,11 +90,11 @@ Mesh card() {
 
 std::shared_ptr<const Mesh> built_in_mesh(std::string_view name) {
     // Shared, so that two effects that name the same mesh compare equal.
-    static const std::shared_ptr<const Mesh> meshes[std::size(built_in_meshes)] = {
+    static const std::shared_ptr<const Mesh> meshes[std::size(fields::built_in_meshes)] = {
         std::make_shared<Mesh>(cube()), std::make_shared<Mesh>(rock()), std::make_shared<Mesh>(shard()),
         std::make_shared<Mesh>(sphere()), std::make_shared<Mesh>(card())};
-    const auto* found = std::ranges::find(built_in_meshes, wording::lower_case(name));
-    return found == std::end(built_in_meshes) ? nullptr : meshes[found - built_in_meshes];
+    const auto* found = std::ranges::find(fields::built_in_meshes, wording::lower_case(name));
+    return found == std::end(fields::built_in_meshes) ? nullptr : meshes[found - fields::built_in_meshes];
 }
 
 }  // namespace mote

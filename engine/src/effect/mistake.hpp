@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include <mote/result.hpp>
+#include <mote/editing.hpp>
 
 #include "effect/wording.hpp"
 
@@ -31,13 +31,6 @@ struct Path {
     std::string name() const {
         return (key.empty() || key == "range") && owner ? owner->name() : wording::quote(key);
     }
-};
-
-struct Mistake {
-    std::string path;
-    std::string message;
-    std::string cause;  ///< The path of another value that it rests on. If that is unreadable, it is moot.
-    Error::Kind kind = Error::Kind::invalid;
 };
 
 using Mistakes = std::vector<Mistake>;

@@ -5,10 +5,10 @@
 #include <limits>
 #include <set>
 
+#include <mote/editing.hpp>
 #include <mote/limits.hpp>
 
 #include "effect/check.hpp"
-#include "effect/srgb.hpp"
 #include "effect/toml.hpp"
 
 namespace mote {
@@ -50,13 +50,14 @@ public:
     /// False for a format that this reader does not know, where other messages would only mislead.
     bool read_format() {
         const toml::node* node = root_.get("format");
-        const std::optional<double> format = node ? node->value<double>() : fields::format;
-        if (format == fields::format) return true;
-        messages_.insert({node->source().begin,
-                          format > fields::format && node->is_integer()
-                              ? join("the file has format ", found(*node),
-                                     ", which needs a newer Mote; this one reads format ", fields::format)
-                              : join("\"format\" must be ", fields::format, ", not ", found(*node))});
+        const std::optional<double> format = node ? node->value<double>() : fields::format_version;
+        if (format == fields::format_version) return true;
+        messages_.insert(
+            {node->source().begin,
+             format > fields::format_version && node->is_integer()
+                 ? join("the file has format ", found(*node),
+                        ", which needs a newer Mote; this one reads format ", fields::format_version)
+                 : join("\"format\" must be ", fields::format_version, ", not ", found(*node))});
         return false;
     }
 
@@ -251,7 +252,7 @@ private:
         if (parts) {
             *color = Color{1};
             for (int i = 0; i < std::ssize(*parts); ++i) read(&(*color)[i], (*parts)[i], {}, path[i]);
-        } else if (const std::optional<Color> hex = from_hex(node.value_or(std::string_view{}))) {
+        } else if (const std::optional<Color> hex = color_from_hex(node.value_or(std::string_view{}))) {
             *color = *hex;
         } else {
             expected(node, path,

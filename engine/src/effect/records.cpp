@@ -17,7 +17,7 @@ constexpr Quantity factor{.high = large};
 constexpr Quantity length{"m", 0, large, 0.005};
 constexpr Quantity radius{"m", limits::smallest_radius, large};
 constexpr Quantity offset{"m", -large, large};
-constexpr Quantity place{"m", -large, large, 0.01, Rule::place};
+constexpr Quantity place{"m", -large, large, 0.01, Rule::position};
 constexpr Quantity axis{"", -large, large, 0.01, Rule::direction};
 constexpr Quantity velocity{"m/s", -large, large};
 constexpr Quantity acceleration{"m/s²", -large, large, 0.05};

@@ -1,8 +1,10 @@
-#include "effect/srgb.hpp"
+// Colours as hex text.
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+
+#include <mote/editing.hpp>
 
 #include "effect/wording.hpp"
 
@@ -36,7 +38,7 @@ const Levels& levels_of(int channel) {
 
 }  // namespace
 
-std::optional<Color> from_hex(std::string_view text) {
+std::optional<Color> color_from_hex(std::string_view text) {
     if (!text.starts_with('#')) return std::nullopt;
     text.remove_prefix(1);
     const std::size_t width = text.size() > 4 ? 2 : 1;
@@ -51,7 +53,7 @@ std::optional<Color> from_hex(std::string_view text) {
     return color;
 }
 
-std::string to_hex(Color color) {
+std::string color_to_hex(Color color) {
     std::string text = "#";
     for (int channel = 0; channel < 4; ++channel) {
         const Levels& table = levels_of(channel);

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "effect/srgb.hpp"
+#include <mote/editing.hpp>
+
 #include "effect/wording.hpp"
 
 namespace mote {
@@ -25,6 +26,11 @@ Written keyed(std::string_view key, Written value) {
     return value;
 }
 
+/// An unchecked spec may hold a value that has no name.
+Written enumerator(std::span<const std::string_view> names, int value) {
+    return scalar(value >= 0 && value < std::ssize(names) ? quote(names[value]) : join(value));
+}
+
 struct Writer {
     template <class T>
     Written operator()(T* value) const {
@@ -37,15 +43,13 @@ struct Writer {
     Written operator()(float number) const { return scalar(join(number + 0.0f)); }
     Written operator()(double number) const { return scalar(join(number + 0.0)); }
     Written operator()(const std::string& text) const { return scalar(quote(text)); }
-    Written operator()(const fields::Choice& choice) const {
-        return scalar(quote(choice.names[choice.get()]));
-    }
+    Written operator()(const fields::Choice& choice) const { return enumerator(choice.names, choice.get()); }
     Written operator()(glm::vec3 vector) const { return all(vector.x, vector.y, vector.z); }
     Written operator()(CurvePoint point) const { return all(point.at, point.value); }
     Written operator()(GradientStop stop) const { return all(stop.at, stop.color); }
 
     Written operator()(Color color) const {
-        if (const std::string hex = to_hex(color); from_hex(hex) == color) return (*this)(hex);
+        if (const std::string hex = color_to_hex(color); color_from_hex(hex) == color) return (*this)(hex);
         return color.a == 1 ? all(color.r, color.g, color.b) : all(color.r, color.g, color.b, color.a);
     }
 
@@ -79,7 +83,7 @@ struct Writer {
     Written operator()(const fields::Object& object) const {
         Written table{.kind = Kind::table};
         for (const fields::Field& field : object.record->fields) {
-            if (field.is_absent(object) || !field.suits_type(object)) continue;
+            if (field.is_absent(object) || !field.applies_to(object)) continue;
             Written& part = table.parts.emplace_back(keyed(field.key, to_written(field.of(object))));
             // A force or collider is clearer with its type, even the default one.
             const bool names_block = field.key == "type" && object.key != "shape";
@@ -99,9 +103,8 @@ struct Writer {
         if (range.low == range.high) return (*this)(range.low);
         Written ends = all(range.low, range.high);
         if (range.distribution == Distribution::uniform) return ends;
-        const std::string_view name = fields::distribution_names[static_cast<int>(range.distribution)];
-        Written table{.kind = Kind::table,
-                      .parts = {keyed("range", ends), keyed("distribution", scalar(quote(name)))}};
+        const Written name = enumerator(fields::distribution_names, static_cast<int>(range.distribution));
+        Written table{.kind = Kind::table, .parts = {keyed("range", ends), keyed("distribution", name)}};
         if (!range.density.empty()) table.parts.push_back(keyed("density", (*this)(range.density)));
         return table;
     }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "effect/fields.hpp"
+#include <mote/fields.hpp>
 
 namespace mote {
 

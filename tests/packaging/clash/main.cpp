@@ -83,6 +83,16 @@ void draw_with_mote(const GladGLContext& gl) {
     require(centre[0] == 0 && centre[1] == 255 && centre[2] == 0, "a green pixel");
 }
 
+void edit_with_mote() {
+    auto spec = mote::parse_spec("[[emitter]]\nrate = 1\n");
+    require(bool(spec), "parse_spec");
+    const mote::fields::Object effect = mote::fields::describe(*spec);
+    const auto emitter = std::get<mote::fields::List>(effect.record->find("emitter")->of(effect))[0];
+    *std::get<double*>(emitter.record->find("rate")->of(emitter)) = -1;
+    require(mote::check_effect(*spec).mistakes.at(0).path == "emitter[0].rate",
+            "a mistake in the edited field");
+}
+
 }  // namespace
 
 int main() {
@@ -97,6 +107,7 @@ int main() {
 
     use_the_hosts_libraries();
     draw_with_mote(gl);
+    edit_with_mote();
     use_the_hosts_libraries();
     glfwTerminate();
 }
