@@ -33,16 +33,16 @@ Error cannot_write(const fs::path& path, std::error_code error) {
 }
 
 /// While it lives, an interruption waits. A signal mask would hold it off only this thread.
-class Uninterrupted {
+class DeferredSignals {
 public:
-    Uninterrupted() {
+    DeferredSignals() {
         std::ranges::transform(interruptions, handlers_.begin(), [](int signal) {
             return std::signal(signal, [](int caught) { waiting_ = caught; });
         });
     }
-    Uninterrupted(const Uninterrupted&) = delete;
-    Uninterrupted& operator=(const Uninterrupted&) = delete;
-    ~Uninterrupted() {
+    DeferredSignals(const DeferredSignals&) = delete;
+    DeferredSignals& operator=(const DeferredSignals&) = delete;
+    ~DeferredSignals() {
         for (std::size_t i = 0; i < handlers_.size(); ++i) std::signal(interruptions[i], handlers_[i]);
         if (const int signal = waiting_.exchange(0)) std::raise(signal);
     }
@@ -74,7 +74,7 @@ std::error_code replace(const fs::path& path, std::string_view bytes) {
     }
     if (fs::is_symlink(path, error)) return replace(path.parent_path() / fs::read_symlink(path), bytes);
 
-    const Uninterrupted uninterrupted;
+    const DeferredSignals deferred;
     const fs::path draft = path.parent_path() / fmt::format(".mote-{}.tmp", getpid());
     fs::remove(draft, error);  // One that a killed process of the same number left.
     error = fill(draft, "wbx", bytes);

@@ -35,7 +35,7 @@ class Speller {
 public:
     std::string spell(const EffectSpec& spec) {
         std::string text =
-            "# é" + std::to_string(comments_++) + "\n" + section(to_written(fields::describe(spec)), "");
+            "# é" + std::to_string(comments_++) + "\n" + section(to_toml(fields::describe(spec)), "");
         if (below(4) == 1) text.pop_back();
         return text;
     }
@@ -45,17 +45,17 @@ private:
         return below(3) == 1 ? "  # é [\"{, " + std::to_string(comments_++) + ".\n" : "\n";
     }
 
-    std::vector<const Written*> keys(const Written& table) {
-        std::vector<const Written*> parts;
-        for (const Written& part : table.parts) {
+    std::vector<const TomlValue*> keys(const TomlValue& table) {
+        std::vector<const TomlValue*> parts;
+        for (const TomlValue& part : table.parts) {
             if (!part.is_default || below(12) == 1)
                 parts.insert(parts.end() - below(parts.size() + 1), &part);
         }
         return parts;
     }
 
-    static bool can_be_dotted(const Written& written) {
-        return written.kind == Written::Kind::table && written.text() != "{}";
+    static bool can_be_dotted(const TomlValue& written) {
+        return written.kind == TomlValue::Kind::table && written.text() != "{}";
     }
 
     static std::string scalar(const std::string& plain) {
@@ -65,13 +65,13 @@ private:
                                  "\"\"\"\\\n\n" + text + "\\\n\"\"\"");
     }
 
-    std::string value(const Written& written) {
-        if (written.kind == Written::Kind::scalar) return scalar(written.scalar);
+    std::string value(const TomlValue& written) {
+        if (written.kind == TomlValue::Kind::scalar) return scalar(written.scalar);
         std::string text;
-        if (written.kind == Written::Kind::table) {
-            for (const Written* part : keys(written)) {
+        if (written.kind == TomlValue::Kind::table) {
+            for (const TomlValue* part : keys(written)) {
                 if (can_be_dotted(*part) && below(2) == 1) {
-                    for (const Written* leaf : keys(*part))
+                    for (const TomlValue* leaf : keys(*part))
                         text +=
                             join(text.empty() ? "" : " , ", part->key, " . ", leaf->key, "=", value(*leaf));
                 } else {
@@ -81,24 +81,24 @@ private:
             return "{" + text + "}";
         }
         const bool tall = below(4) == 1;
-        for (const Written& part : written.parts) {
+        for (const TomlValue& part : written.parts) {
             text += (text.empty() ? "" : ", ") + (tall ? comment() : "") + value(part);
         }
         return "[" + text + (tall ? comment() : "") + "]";
     }
 
-    std::string section(const Written& table, const std::string& name) {
+    std::string section(const TomlValue& table, const std::string& name) {
         std::string lines;
         std::string blocks;
-        for (const Written* part : keys(table)) {
+        for (const TomlValue* part : keys(table)) {
             const std::string key(part->key);
             const std::string inner = join(name, name.empty() ? "" : ".", key);
-            const bool is_table = part->kind == Written::Kind::table;
+            const bool is_table = part->kind == TomlValue::Kind::table;
             const bool has_tables =
-                !is_table && !part->parts.empty() && part->parts[0].kind == Written::Kind::table;
+                !is_table && !part->parts.empty() && part->parts[0].kind == TomlValue::Kind::table;
             const int style = below(name.empty() ? 8 : 3);
             if (has_tables && style != 1) {
-                for (const Written& entry : part->parts) {
+                for (const TomlValue& entry : part->parts) {
                     blocks += comment();
                     blocks += "[[" + inner + "]]" + comment();
                     blocks += section(entry, inner);
@@ -107,7 +107,7 @@ private:
                 blocks += " [ " + inner + " ]" + comment();
                 blocks += section(*part, inner);
             } else if (style == 2 && can_be_dotted(*part)) {
-                for (const Written* leaf : keys(*part))
+                for (const TomlValue* leaf : keys(*part))
                     lines += key + "." + std::string(leaf->key) + " = " + value(*leaf) + comment();
             } else {
                 lines += (style == 1 ? "\t'" + key + "'" : key) + " = " + value(*part) + comment();

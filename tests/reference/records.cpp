@@ -33,9 +33,9 @@ std::vector<fields::Object> all_records(EffectSpec& spec) {
 }
 
 std::optional<std::string> default_of(const fields::Field& field, const fields::Object& object) {
-    const Written value = to_written(field.of(object));
+    const TomlValue value = to_toml(field.of(object));
     const bool holds_records =
-        value.kind == Written::Kind::table || std::holds_alternative<fields::List>(field.of(object));
+        value.kind == TomlValue::Kind::table || std::holds_alternative<fields::List>(field.of(object));
     return holds_records || field.is_optional() ? std::nullopt : std::optional(value.text());
 }
 

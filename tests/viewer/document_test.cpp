@@ -113,13 +113,13 @@ TEST_F(OpenDocument, LosesNeitherSideOfAConflict) {
     change_on_disk("[[emitter]]\nrate = 3\n");
     ASSERT_TRUE(document.in_conflict());
     EXPECT_EQ(playing_rate(), 2);
-    document.settle_conflict(false);
+    document.resolve_conflict(false);
     EXPECT_EQ(playing_rate(), 3);
     document.undo();
     EXPECT_EQ(playing_rate(), 2);
 
     change_on_disk("[[emitter]]\nrate = 4 # Four.\n");
-    document.settle_conflict(true);
+    document.resolve_conflict(true);
     EXPECT_EQ(message(document.save(path)), "");
     EXPECT_EQ(read("a.toml"), "[[emitter]]\nrate = 2 # Four.\n");
 }

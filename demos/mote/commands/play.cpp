@@ -31,17 +31,17 @@ void catch_interruptions() {
 
 /// Rescues the edits when the viewer ends without having asked about them: on a signal, an exception, or the
 /// exit() with which Xlib answers a lost display.
-class Lifeline {
+class RescueGuard {
 public:
-    explicit Lifeline(const viewer::Document& document) {
+    explicit RescueGuard(const viewer::Document& document) {
         document_ = &document;
         std::atexit(rescue);
     }
-    Lifeline(const Lifeline&) = delete;
-    Lifeline& operator=(const Lifeline&) = delete;
-    ~Lifeline() { rescue(); }
+    RescueGuard(const RescueGuard&) = delete;
+    RescueGuard& operator=(const RescueGuard&) = delete;
+    ~RescueGuard() { rescue(); }
 
-    static void let_go() { document_ = nullptr; }
+    static void dismiss() { document_ = nullptr; }
 
 private:
     static void rescue() noexcept {
@@ -77,10 +77,10 @@ Result<> play(const Arguments& arguments) {
 
     viewer::Viewer viewer(**window, *std::move(stage), *std::move(document), *std::move(playback));
     catch_interruptions();
-    const Lifeline lifeline(viewer.document());
+    const RescueGuard guard(viewer.document());
     while (!interrupted) {
         if (viewer.frame()) continue;
-        Lifeline::let_go();
+        RescueGuard::dismiss();
         break;
     }
     return {};

@@ -40,14 +40,14 @@ Result<Backdrop> Backdrop::create(const gl::Context& gl) {
 
 Result<> Backdrop::prepare(const Scene& scene, const Shot& shot, glm::ivec2 size, Blur& blur,
                            const DrawParticles& draw_particles) {
-    const auto take = [&](Glimpse& glimpse, const Camera& camera, glm::ivec2 pixels,
+    const auto take = [&](BlurredView& blurred_view, const Camera& camera, glm::ivec2 pixels,
                           float spread) -> Result<> {
-        if (auto bound = glimpse.sharp.bind({pixels}); !bound) return bound;
-        glimpse.sharp.clear();
+        if (auto bound = blurred_view.sharp.bind({pixels}); !bound) return bound;
+        blurred_view.sharp.clear();
         if (auto drawn = draw_particles(camera.view, camera.projection); !drawn) return drawn;
-        const auto blurred = blur.apply(glimpse.sharp, glimpse.pyramid, {.spread = spread});
+        const auto blurred = blur.apply(blurred_view.sharp, blurred_view.pyramid, {.spread = spread});
         if (!blurred) return blurred.error();
-        glimpse.blurred = *blurred;
+        blurred_view.blurred = *blurred;
         return {};
     };
     // From below, the floor is not drawn.

@@ -25,7 +25,7 @@ public:
 
 private:
     /// A second view of the effect, blurred.
-    struct Glimpse {
+    struct BlurredView {
         Target sharp;
         Pyramid pyramid;
         GLuint blurred = 0;
@@ -36,8 +36,8 @@ private:
 
     const gl::Context& gl_;
     Filter filter_;
-    Glimpse mirror_;
-    Glimpse overhead_;
+    BlurredView mirror_;
+    BlurredView overhead_;
 };
 
 }  // namespace mote::program

@@ -38,8 +38,8 @@ std::vector<Particle> sample(const Effect& effect, double until) {
     return samples;
 }
 
-/// A box round all but the farthest strays.
-Bounds core_of(const std::vector<Particle>& particles) {
+/// The bounding box without the outermost 0.5% of the particles on each side.
+Bounds trimmed_bounds(const std::vector<Particle>& particles) {
     std::vector<float> edges(particles.size());
     const auto farthest = [&](int axis, float side) {
         std::ranges::transform(particles, edges.begin(), [&](const Particle& particle) {
@@ -65,13 +65,13 @@ Shot frame_effect(const Effect& effect, float aspect, std::optional<double> time
     Shot shot{{.target = scene.target, .yaw = 0.35f, .pitch = 0.2f, .field_of_view = scene.field_of_view}};
     std::vector<Particle> particles =
         sample(effect, std::clamp(2 * time.value_or(scene.time), 2.0, limits::step));
-    // The floor may swallow what falls through it, but not a large part of the effect.
+    // Particles below the floor are ignored. If over a third are, the floor is lowered instead.
     const auto buried = [](const Particle& particle) { return particle.position.y < -1e-3f; };
     const bool sink = 3 * std::ranges::count_if(particles, buried) > std::ssize(particles);
     if (scene.ground && !sink) std::erase_if(particles, buried);
     if (particles.empty()) return shot;
 
-    const auto [low, high] = core_of(particles);
+    const auto [low, high] = trimmed_bounds(particles);
     const glm::vec3 half = (high - low) / 2.0f;
     shot.floor = sink ? low.y - 0.1f * half.y : 0.0f;
     shot.camera.target = low + half;

@@ -11,7 +11,7 @@ namespace mote::program {
 struct Shot {
     OrbitCamera camera;
     float floor = 0;   ///< The height of the ground.
-    float extent = 5;  ///< The camera's first distance, which sets the scale of the ground's looks.
+    float extent = 5;  ///< The camera's first distance, which sets the scale of the ground's shading.
 };
 
 /// The scene's own camera. Without one, it plays a sample of the effect for up to twice `time` (the scene's

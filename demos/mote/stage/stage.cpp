@@ -39,7 +39,7 @@ struct Stage::State {
                 return prepared;
         }
 
-        // Sprites smooth their own edges. Only meshes need multisampling, and it is too dear for a poster.
+        // Sprites smooth their own edges. Only meshes need multisampling, which costs too much above 4K.
         const bool meshes = std::ranges::count(effect.emitters, Form::mesh, &Emitter::form) > 0;
         const int samples =
             meshes && destination.size.x * destination.size.y <= 3840 * 2160 ? most_samples : 0;

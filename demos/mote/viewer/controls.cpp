@@ -70,7 +70,7 @@ void draw_icon(Icon icon, glm::vec2 centre, ImU32 color) {
 }
 
 /// Draws text within the last control.
-void inscribe(std::string_view text, ImU32 color, float left, float right_margin = 0) {
+void draw_text_inside(std::string_view text, ImU32 color, float left, float right_margin = 0) {
     const Area area = last_area();
     const ImVec4 clip{area.corner.x, area.corner.y, area.corner.x + area.size.x - right_margin,
                       area.corner.y + area.size.y};
@@ -101,7 +101,7 @@ bool color_picker(Color& color) {
                                            ImGuiColorEditFlags_NoSmallPreview |
                                            ImGuiColorEditFlags_DisplayRGB | ImGuiColorEditFlags_DisplayHex);
     ImGui::AlignTextToFramePadding();
-    label("Intensity", ink::dim);
+    label("Intensity", theme::dim);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(em(17) - ImGui::GetCursorPosX() + ImGui::GetStyle().WindowPadding.x);
     changed |= number_control("##intensity", values[4], {.low = 1, .high = limits::magnitude, .step = 0.02});
@@ -160,24 +160,24 @@ void hint(std::string_view text) {
     ImGui::PopStyleVar();
 }
 
-float share_of_line(int count, float reserved) {
+float item_width(int count, float reserved) {
     const auto parts = static_cast<float>(count);
     const float room =
         ImGui::GetContentRegionAvail().x - reserved - (parts - 1) * ImGui::GetStyle().ItemSpacing.x;
     return std::max(std::floor(room / parts), 1.0f);
 }
 
-float icon_room() {
+float icon_width() {
     return ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x;
 }
 
 bool icon_button(Icon icon, std::string_view help, bool lit) {
     ImGui::PushID(static_cast<int>(icon == Icon::pause ? Icon::play : icon));
-    ImGui::PushStyleColor(ImGuiCol_Button, lit ? ink::accent_wash : 0);
+    ImGui::PushStyleColor(ImGuiCol_Button, lit ? theme::accent_faint : 0);
     const bool pressed = ImGui::Button("##icon", {ImGui::GetFrameHeight(), 0});
     ImGui::PopStyleColor();
     ImGui::PopID();
-    const ImU32 color = lit ? ink::accent : ImGui::IsItemHovered() ? ink::text : ink::dim;
+    const ImU32 color = lit ? theme::accent : ImGui::IsItemHovered() ? theme::text : theme::dim;
     draw_icon(icon, to_glm(last_area().at(0.5f, 0.5f)), ImGui::GetColorU32(color));
     hint(help);
     return pressed;
@@ -193,18 +193,19 @@ bool icon_button_if(bool possible, Icon icon, std::string_view help) {
 bool chip(std::string_view text, bool chosen, float width) {
     if (width == 0) width = width_of(text) + em(1.2f);
     ImGui::PushID(text.data(), text.data() + text.size());
-    ImGui::PushStyleColor(ImGuiCol_Button, chosen ? ink::accent_wash : ink::control);
+    ImGui::PushStyleColor(ImGuiCol_Button, chosen ? theme::accent_faint : theme::control);
     const bool pressed = ImGui::Button("##chip", {width, 0});
     ImGui::PopStyleColor();
     ImGui::PopID();
-    inscribe(text, chosen ? ink::accent : ink::text, std::max((width - width_of(text)) / 2, em(0.2f)));
+    draw_text_inside(text, chosen ? theme::accent : theme::text,
+                     std::max((width - width_of(text)) / 2, em(0.2f)));
     return pressed;
 }
 
 bool primary_button(const char* text) {
-    ImGui::PushStyleColor(ImGuiCol_Button, ink::accent);
+    ImGui::PushStyleColor(ImGuiCol_Button, theme::accent);
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, IM_COL32(255, 192, 120, 255));
-    ImGui::PushStyleColor(ImGuiCol_Text, ink::well);
+    ImGui::PushStyleColor(ImGuiCol_Text, theme::inset);
     const bool pressed = ImGui::Button(text, {width_of(text) + em(1.2f), 0});
     ImGui::PopStyleColor(3);
     return pressed;
@@ -215,7 +216,7 @@ bool entry(std::string_view text, bool chosen) {
     const bool pressed = ImGui::Selectable(
         "##entry", false, 0, {std::max(width_of(text) + em(), ImGui::GetContentRegionAvail().x), em(1.2f)});
     ImGui::PopID();
-    inscribe(text, chosen ? ink::accent : ink::text, em(0.4f));
+    draw_text_inside(text, chosen ? theme::accent : theme::text, em(0.4f));
     return pressed;
 }
 
@@ -227,9 +228,9 @@ bool begin_combo(const char* id, std::string_view shown) {
     const glm::vec2 tip = to_glm(area.at(1, 0.5f)) + glm::vec2(-em(0.75f), em(0.17f));
     const ImVec4 clip{area.corner.x, area.corner.y, tip.x - em(0.5f), area.at(1, 1).y};
     list.AddText(nullptr, 0, to_imgui(area.corner + to_glm(ImGui::GetStyle().FramePadding)),
-                 ImGui::GetColorU32(ink::text), shown.data(), shown.data() + shown.size(), 0, &clip);
+                 ImGui::GetColorU32(theme::text), shown.data(), shown.data() + shown.size(), 0, &clip);
     list.AddTriangleFilled(to_imgui(tip), to_imgui(tip - glm::vec2(em(0.27f), em(0.3f))),
-                           to_imgui(tip + glm::vec2(em(0.27f), -em(0.3f))), ImGui::GetColorU32(ink::dim));
+                           to_imgui(tip + glm::vec2(em(0.27f), -em(0.3f))), ImGui::GetColorU32(theme::dim));
     return open;
 }
 
@@ -296,8 +297,8 @@ bool color_control(const char* id, Color& color, float width) {
     if (ImGui::ColorButton("##swatch", shown, flags, {width, ImGui::GetFrameHeight()}))
         ImGui::OpenPopup("picker");
     if (intensity_of(color) > 1)
-        inscribe(fmt::format("×{:.3g}", intensity_of(color)), shown.y > 0.4f ? ink::well : ink::text,
-                 em(0.4f));
+        draw_text_inside(fmt::format("×{:.3g}", intensity_of(color)),
+                         shown.y > 0.4f ? theme::inset : theme::text, em(0.4f));
     bool changed = false;
     if (ImGui::BeginPopup("picker")) {
         changed = color_picker(color);

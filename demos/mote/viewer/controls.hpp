@@ -28,7 +28,7 @@ struct Area {
     glm::vec2 corner{0};
     glm::vec2 size{0};
 
-    /// The point at these shares of the width and height, from the top left.
+    /// The point at these fractions of the width and height, from the top left.
     ImVec2 at(float x, float y) const { return to_imgui(corner + size * glm::vec2(x, y)); }
 };
 
@@ -39,15 +39,15 @@ Area last_area();
 void begin_panel(const char* name, ImVec2 at, ImVec2 size, ImVec2 pivot = {0, 0}, ImGuiWindowFlags flags = 0);
 
 /// Users' text is never taken for a format or for ImGui's "##".
-void label(std::string_view text, ImU32 color = ink::text);
-void paragraph(std::string_view text, ImU32 color = ink::text);
+void label(std::string_view text, ImU32 color = theme::text);
+void paragraph(std::string_view text, ImU32 color = theme::text);
 /// Explains the last control while the pointer is on it.
 void hint(std::string_view text);
 
 /// The width of each of `count` controls that share the rest of the line, less `reserved`.
-float share_of_line(int count, float reserved = 0);
+float item_width(int count, float reserved = 0);
 /// The room for one icon button, with its spacing.
-float icon_room();
+float icon_width();
 
 enum class Icon {
     play,

@@ -44,7 +44,7 @@ public:
 
     PointEditor(std::vector<Point>& points, const fields::Quantity& quantity, float height)
         : points_(points), quantity_(quantity), storage_(*ImGui::GetStateStorage()) {
-        ImGui::InvisibleButton("##plot", {share_of_line(1), height});
+        ImGui::InvisibleButton("##plot", {item_width(1), height});
         frame = last_area();
         plot = {frame.corner + em(0.45f), frame.size - em(0.9f)};
         chosen = std::clamp<int>(storage_.GetInt(ImGui::GetID("chosen")), 0, std::ssize(points) - 1);
@@ -64,7 +64,7 @@ public:
     /// The line of controls under the plot. `value` adds the one for the point's value.
     template <class Control>
     bool finish(const Control& value) {
-        const float width = share_of_line(2, icon_room());
+        const float width = item_width(2, icon_width());
         ImGui::SetNextItemWidth(width);
         const auto [low, high] = room();
         float at = points_[chosen].at;
@@ -170,7 +170,7 @@ void draw_checks(ImDrawList& list, const Area& area) {
     for (int i = 0; i < 2 * columns; ++i) {
         const glm::vec2 corner = glm::vec2(glm::ivec2(i / 2, i % 2)) * cell;
         list.AddRectFilled(area.at(corner.x, corner.y), area.at(corner.x + cell.x, corner.y + cell.y),
-                           (i / 2 + i) % 2 ? ink::line : ink::well);
+                           (i / 2 + i) % 2 ? theme::line : theme::inset);
     }
 }
 
@@ -181,14 +181,14 @@ bool curve_editor(Curve& curve, const fields::Quantity& quantity) {
     PointEditor editor(curve, quantity, em(5));
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const Area& plot = editor.plot;
-    list.AddRectFilled(editor.frame.at(0, 0), editor.frame.at(1, 1), ink::well,
+    list.AddRectFilled(editor.frame.at(0, 0), editor.frame.at(1, 1), theme::inset,
                        ImGui::GetStyle().FrameRounding);
     list.PushClipRect(editor.frame.at(0, 0), editor.frame.at(1, 1), true);
     for (int i = 0; i <= 4; ++i)
         list.AddLine(plot.at(static_cast<float>(i) / 4, 0), plot.at(static_cast<float>(i) / 4, 1),
-                     ink::control);
+                     theme::control);
     for (const float level : {0.0f, 1.0f})
-        list.AddLine(editor.place(0, level), editor.place(editor.span.x, level), ink::line);
+        list.AddLine(editor.place(0, level), editor.place(editor.span.x, level), theme::line);
 
     ImVec2 from = editor.place(0, curve.front().value);
     for (std::size_t i = 0; i <= curve.size(); ++i) {
@@ -197,14 +197,14 @@ bool curve_editor(Curve& curve, const fields::Quantity& quantity) {
                               : editor.place(std::max(editor.span.x, curve.back().at), curve.back().value);
         const ImDrawListFlags flags = std::exchange(list.Flags, 0);  // Smoothed edges would show as seams.
         list.AddQuadFilled(from, to, {to.x, plot.at(0, 1).y}, {from.x, plot.at(0, 1).y},
-                           ImGui::GetColorU32(ink::accent_wash));
+                           ImGui::GetColorU32(theme::accent_faint));
         list.Flags = flags;
-        list.AddLine(std::exchange(from, to), to, ImGui::GetColorU32(ink::accent), em(0.11f));
+        list.AddLine(std::exchange(from, to), to, ImGui::GetColorU32(theme::accent), em(0.11f));
     }
     for (int i = 0; i < std::ssize(curve); ++i) {
         const bool chosen = i == editor.chosen;
         list.AddCircleFilled(editor.place(curve[i]), em(chosen ? 0.3f : 0.23f),
-                             ImGui::GetColorU32(chosen ? ink::text : ink::accent));
+                             ImGui::GetColorU32(chosen ? theme::text : theme::accent));
     }
     list.PopClipRect();
     return editor.finish([&](float& value, float) { return number_control("##value", value, quantity); });
@@ -227,7 +227,7 @@ bool gradient_editor(Gradient& gradient, const fields::Quantity& quantity) {
     }
     for (int i = 0; i < std::ssize(gradient); ++i) {
         const ImVec2 centre = editor.place(gradient[i]);
-        const ImU32 rim = i == editor.chosen ? ink::text : ink::faint;
+        const ImU32 rim = i == editor.chosen ? theme::text : theme::faint;
         list.AddTriangleFilled({centre.x, centre.y - em(0.8f)}, {centre.x + em(0.35f), centre.y - em(0.2f)},
                                {centre.x - em(0.35f), centre.y - em(0.2f)}, rim);
         list.AddCircleFilled(centre, em(0.42f), rim);

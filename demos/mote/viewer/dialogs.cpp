@@ -46,7 +46,7 @@ void Dialogs::enter(const fs::path& folder) {
 
 std::function<void()> Dialogs::draw_question(std::span<const Keystroke> keystrokes) const {
     constexpr std::size_t most_shown = 1500;
-    paragraph(std::string_view(dialog_->detail).substr(0, most_shown), ink::dim);
+    paragraph(std::string_view(dialog_->detail).substr(0, most_shown), theme::dim);
     ImGui::Dummy({0, em(0.5f)});
     std::function<void()> chosen;
     for (const Answer& answer : dialog_->answers) {
@@ -57,7 +57,7 @@ std::function<void()> Dialogs::draw_question(std::span<const Keystroke> keystrok
             to_imgui(last_area().corner + glm::vec2(em(0.6f), ImGui::GetStyle().FramePadding.y + em(0.95f)));
         const float width = ImGui::CalcTextSize(answer.text.substr(0, 1).c_str()).x;
         ImGui::GetWindowDrawList()->AddLine(letter, {letter.x + width, letter.y},
-                                            first ? ink::well : ink::dim);
+                                            first ? theme::inset : theme::dim);
         for (const Keystroke& stroke : keystrokes) {
             if (first && stroke.key == Keystroke::enter) chosen = answer.act;
             if (!stroke.control && stroke.key == answer.text.front() - 'A' + 'a') chosen = answer.act;
@@ -68,10 +68,10 @@ std::function<void()> Dialogs::draw_question(std::span<const Keystroke> keystrok
 
 std::function<void()> Dialogs::draw_browser() {
     Dialog& dialog = *dialog_;
-    paragraph(to_utf8(dialog.folder), ink::dim);
+    paragraph(to_utf8(dialog.folder), theme::dim);
     std::optional<fs::path> next_folder;
     bool accepted = false;
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, ink::well);
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, theme::inset);
     ImGui::BeginChild("Files", {0, std::min(em(16), ImGui::GetIO().DisplaySize.y - em(12))});
     ImGui::Spacing();
     for (const std::string& name : dialog.listing) {

@@ -58,8 +58,8 @@ Document::Document(std::string name, fs::path path, std::string text, Effect eff
     : name_(std::move(name)),
       path_(std::move(path)),
       saved_{text, without_data(effect.spec())},
-      glimpsed_(text),
-      taken_(std::move(text)),
+      last_polled_(text),
+      last_handled_(std::move(text)),
       draft_(saved_.spec),
       committed_(saved_.spec),
       effect_(std::move(effect)) {
@@ -116,7 +116,7 @@ void Document::commit() {
     redo_.clear();
 }
 
-void Document::travel(std::vector<EffectSpec>& from, std::vector<EffectSpec>& to) {
+void Document::step_history(std::vector<EffectSpec>& from, std::vector<EffectSpec>& to) {
     commit();
     if (from.empty()) return;
     to.push_back(std::exchange(draft_, std::move(from.back())));
@@ -143,12 +143,12 @@ void Document::poll() {
     const Result<std::string> read = read_effect_text(path_);
     // No effect starts with a zero byte, so a failure cannot be taken for a text.
     const std::string text = read ? *read : '\0' + read.error().message;
-    if (std::exchange(glimpsed_, text) != text || std::exchange(taken_, text) == text) return;
-    if (read) return take_in(text);
+    if (std::exchange(last_polled_, text) != text || std::exchange(last_handled_, text) == text) return;
+    if (read) return handle_file_change(text);
     file_error_ = fmt::format("{}: {}", to_utf8(path_), read.error().message);
 }
 
-void Document::take_in(const std::string& text) {
+void Document::handle_file_change(const std::string& text) {
     Result<EffectSpec> spec = parse_spec(text, to_utf8(path_));
     file_error_ = spec ? "" : spec.error().message;
     if (!spec) return;
@@ -171,7 +171,7 @@ void Document::load(Version version) {
     apply();
 }
 
-void Document::settle_conflict(bool keep_edits) {
+void Document::resolve_conflict(bool keep_edits) {
     Version version = *std::exchange(newer_, std::nullopt);
     if (!keep_edits) return load(std::move(version));
     saved_ = std::move(version);
@@ -186,7 +186,7 @@ bool Document::would_overwrite(const fs::path& path) const {
     return !text || *text != saved_.text;
 }
 
-EffectSpec Document::moved(EffectSpec spec, const fs::path& path) const {
+EffectSpec Document::with_rebased_assets(EffectSpec spec, const fs::path& path) const {
     if (folder_of(path) == folder_of(path_)) return spec;
     for_each_asset(spec, [&](auto& asset) {
         const fs::path file = asset_file(asset, to_utf8(folder_of(path_) / "effect"));
@@ -198,20 +198,20 @@ EffectSpec Document::moved(EffectSpec spec, const fs::path& path) const {
 }
 
 Result<> Document::save(const fs::path& path) {
-    EffectSpec spec = moved(without_inactive_fields(draft_), path);
+    EffectSpec spec = with_rebased_assets(without_inactive_fields(draft_), path);
     const Result<std::string> text = rewrite_effect(saved_.text, spec);
     if (!text) return text.error();
     if (Result<> written = program::write_file(path, *text); !written) return written;
 
     commit();
     for (auto* history : {&undo_, &redo_}) {
-        for (EffectSpec& step : *history) step = moved(std::move(step), path);
+        for (EffectSpec& step : *history) step = with_rebased_assets(std::move(step), path);
     }
-    draft_ = committed_ = moved(std::move(draft_), path);
+    draft_ = committed_ = with_rebased_assets(std::move(draft_), path);
     name_ = to_utf8(path.filename());
     path_ = path;
     saved_ = {*text, std::move(spec)};
-    glimpsed_ = taken_ = *text;
+    last_polled_ = last_handled_ = *text;
     newer_.reset();
     file_error_.clear();
     apply();

@@ -23,7 +23,7 @@ public:
 
     /// What the editor changes. It may hold mistakes, and values that do nothing at present.
     EffectSpec& draft() { return draft_; }
-    /// Takes in the draft's changes. All of those until the next commit are one step of undo.
+    /// Checks the draft and updates the effect. All changes until the next commit are one step of undo.
     void apply();
     void commit();
 
@@ -34,19 +34,19 @@ public:
 
     bool can_undo() const { return !undo_.empty() || draft_ != committed_; }
     bool can_redo() const { return !redo_.empty(); }
-    void undo() { travel(undo_, redo_); }
-    void redo() { travel(redo_, undo_); }
+    void undo() { step_history(undo_, redo_); }
+    void redo() { step_history(redo_, undo_); }
 
     /// Looks at the file and its assets. A change counts once two calls have seen it, as an editor may be
     /// halfway through writing.
     void poll();
     /// Why the file, as it now is, cannot be loaded; or empty.
     const std::string& file_error() const { return file_error_; }
-    /// The file and the draft have both changed. Neither gives way until settle_conflict.
+    /// The file and the draft have both changed. Both are kept until resolve_conflict.
     bool in_conflict() const { return newer_.has_value(); }
-    void settle_conflict(bool keep_edits);
+    void resolve_conflict(bool keep_edits);
 
-    /// Whether saving there would replace something that this document has not taken in.
+    /// Whether saving there would replace something that this document has not loaded.
     bool would_overwrite(const std::filesystem::path& path) const;
     Result<> save(const std::filesystem::path& path);
     /// For when there is no chance to ask: writes the edits to a new file, and returns its path.
@@ -62,20 +62,20 @@ private:
     Document(std::string name, std::filesystem::path path, std::string text, Effect effect);
     static Result<Document> from_text(std::string name, std::filesystem::path path, std::string text);
 
-    void travel(std::vector<EffectSpec>& from, std::vector<EffectSpec>& to);
-    void take_in(const std::string& text);
+    void step_history(std::vector<EffectSpec>& from, std::vector<EffectSpec>& to);
+    void handle_file_change(const std::string& text);
     void load(Version version);
     std::vector<std::filesystem::file_time_type> asset_times() const;
     /// With its asset paths made right for a file at `path`.
-    EffectSpec moved(EffectSpec spec, const std::filesystem::path& path) const;
+    EffectSpec with_rebased_assets(EffectSpec spec, const std::filesystem::path& path) const;
 
     std::string name_;
     std::filesystem::path path_;
     Version saved_;
     std::optional<Version> newer_;
     std::string file_error_;
-    std::string glimpsed_;  ///< The file's text at the last poll.
-    std::string taken_;     ///< The last text that was acted on.
+    std::string last_polled_;   ///< The file's text at the last poll.
+    std::string last_handled_;  ///< The last text that was acted on.
     std::vector<std::filesystem::file_time_type> asset_times_;
     bool stale_assets_ = false;
 

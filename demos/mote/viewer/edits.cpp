@@ -45,9 +45,9 @@ std::vector<std::string*> references_to(EffectSpec& spec, const std::string& nam
     return found;
 }
 
-template <class Drawn>
-void fill_density(Drawn& drawn) {
-    if (drawn.distribution == Distribution::curve && drawn.density.empty()) drawn.density = {{0, 1}, {1, 0}};
+template <class AnyRange>
+void fill_density(AnyRange& range) {
+    if (range.distribution == Distribution::curve && range.density.empty()) range.density = {{0, 1}, {1, 0}};
 }
 
 void fill_emitter(Emitter& emitter) {

@@ -24,7 +24,7 @@ bool vector_control(glm::vec3& vector, const fields::Quantity& quantity) {
     constexpr ImU32 colors[] = {IM_COL32(226, 96, 96, 255), IM_COL32(122, 200, 110, 255),
                                 IM_COL32(96, 150, 240, 255)};
     constexpr const char* ids[] = {"##x", "##y", "##z"};
-    const float width = share_of_line(3);
+    const float width = item_width(3);
     bool changed = false;
     for (int i = 0; i < 3; ++i) {
         if (i > 0) ImGui::SameLine();
@@ -38,7 +38,7 @@ bool vector_control(glm::vec3& vector, const fields::Quantity& quantity) {
 }
 
 bool mesh_control(std::string& name) {
-    ImGui::SetNextItemWidth(share_of_line(1, icon_room()));
+    ImGui::SetNextItemWidth(item_width(1, icon_width()));
     bool changed = text_control("##name", name, "an OBJ file");
     ImGui::SameLine();
     ImGui::SetNextItemWidth(ImGui::GetFrameHeight());
@@ -53,7 +53,7 @@ bool mesh_control(std::string& name) {
 }
 
 /// Gives an optional that has just been switched on a value that shows.
-void start(const fields::Value& value, const fields::Quantity& quantity) {
+void set_initial_value(const fields::Value& value, const fields::Quantity& quantity) {
     const double usual = std::clamp(400 * quantity.step, quantity.low, quantity.high);
     std::visit(fields::Overloaded{[&](std::uint32_t* count) { *count = static_cast<std::uint32_t>(usual); },
                                   [&]<std::floating_point T>(T* number) { *number = static_cast<T>(usual); },
@@ -67,7 +67,7 @@ bool heading(std::string_view title) {
     ImGuiStorage& storage = *ImGui::GetStateStorage();
     const auto key = static_cast<ImGuiID>(std::hash<std::string_view>{}(title));
     bool open = storage.GetBool(key, true);
-    if (ImGui::InvisibleButton(std::string(title).c_str(), {share_of_line(1), em(1.7f)}))
+    if (ImGui::InvisibleButton(std::string(title).c_str(), {item_width(1), em(1.7f)}))
         storage.SetBool(key, open = !open);
     const Area area = last_area();
     const glm::vec2 middle = to_glm(area.at(0, 0.5f));
@@ -75,13 +75,13 @@ bool heading(std::string_view title) {
         return to_imgui(middle + glm::vec2(em(0.3f), 0) +
                         em(0.3f) * (open ? glm::vec2(x, y) : glm::vec2(y, -x)));
     };
-    const ImU32 color = ImGui::IsItemHovered() ? ink::text : ink::accent;
+    const ImU32 color = ImGui::IsItemHovered() ? theme::text : theme::accent;
     const float end = em(1.5f) + ImGui::CalcTextSize(title.data(), title.data() + title.size()).x;
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddTriangleFilled(at(0, 0.7f), at(-1, -0.6f), at(1, -0.6f), color);
     list.AddText(to_imgui(glm::round(middle + glm::vec2(em(), -em(0.5f)))), color, title.data(),
                  title.data() + title.size());
-    list.AddLine({middle.x + end, middle.y}, area.at(1, 0.5f), ink::line);
+    list.AddLine({middle.x + end, middle.y}, area.at(1, 0.5f), theme::line);
     return open;
 }
 
@@ -94,7 +94,7 @@ void nested(const Content& content) {
     ImGui::Unindent();
     const float bottom = std::max(top.y, ImGui::GetCursorScreenPos().y - ImGui::GetStyle().ItemSpacing.y);
     ImGui::GetWindowDrawList()->AddRectFilled({top.x + em(0.1f), top.y}, {top.x + em(0.23f), bottom},
-                                              ink::line);
+                                              theme::line);
 }
 
 }  // namespace
@@ -185,24 +185,25 @@ void FieldForm::object(const Object& object, const std::string& path) {
 }
 
 void FieldForm::title(const Field& field, const Object& owner, const std::string& path) {
-    const bool idle = !field.is_active(owner);
+    const bool inactive = !field.is_active(owner);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::PushClipRect(
         corner, {ImGui::GetWindowPos().x + column_ - em(0.3f), corner.y + ImGui::GetFrameHeight()}, true);
     ImGui::BeginGroup();
     ImGui::AlignTextToFramePadding();
     label(caption(field.key) + (field.quantity.rule == Rule::blocks ? "s" : ""),
-          has_mistake(path)         ? ink::alarm
-          : idle                    ? ink::faint
-          : field.is_default(owner) ? ink::dim
-                                    : ink::text);
+          has_mistake(path)         ? theme::error
+          : inactive                ? theme::faint
+          : field.is_default(owner) ? theme::dim
+                                    : theme::text);
     ImGui::SameLine();
-    label(field.quantity.unit, ink::faint);
+    label(field.quantity.unit, theme::faint);
     ImGui::EndGroup();
     ImGui::PopClipRect();
     if (ImGui::IsItemHovered()) {
         hint(fmt::format("{}{}\n\nIn a file: {}. Right-click to reset.", field.help,
-                         idle ? fmt::format(" It does nothing {}.", field.condition.text) : "", field.key));
+                         inactive ? fmt::format(" It does nothing {}.", field.condition.text) : "",
+                         field.key));
     }
     if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) ImGui::OpenPopup("reset");
     if (ImGui::BeginPopup("reset")) {
@@ -216,7 +217,7 @@ void FieldForm::title(const Field& field, const Object& owner, const std::string
 
 bool FieldForm::presence(const Field& field, const Object& owner) {
     bool present = !field.is_absent(owner);
-    if (field.key == "sort") {  // A box to tick beside another would puzzle.
+    if (field.key == "sort") {  // An optional bool: one choice of three is clearer than two checkboxes.
         static constexpr std::string_view names[] = {"automatic", "off", "on"};
         int state = present ? 1 + static_cast<int>(*std::get<bool*>(field.of(owner))) : 0;
         if (!choice_control({names, &state})) return false;
@@ -226,7 +227,7 @@ bool FieldForm::presence(const Field& field, const Object& owner) {
         return false;
     }
     if (ImGui::Checkbox("##present", &present)) {
-        present ? start(field.of(owner), field.quantity) : field.reset(owner);
+        present ? set_initial_value(field.of(owner), field.quantity) : field.reset(owner);
         changed_ = true;
     }
     return present;
@@ -260,10 +261,10 @@ void FieldForm::list(const fields::List& list, const fields::Quantity& quantity,
         nested([&] {
             ImGui::AlignTextToFramePadding();
             label(fmt::format("{} {}", caption(list.record->name), i + 1),
-                  has_mistake(entry_path(path, i)) ? ink::alarm : ink::accent);
+                  has_mistake(entry_path(path, i)) ? theme::error : theme::accent);
             ImGui::SameLine();
             ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
-                                 share_of_line(1, icon_room() + ImGui::GetFrameHeight()));
+                                 item_width(1, icon_width() + ImGui::GetFrameHeight()));
             const bool copy =
                 icon_button_if(static_cast<double>(list.size()) < quantity.high, Icon::copy, "Duplicate");
             ImGui::SameLine();
@@ -302,7 +303,7 @@ bool FieldForm::emitter_names(fields::Names& names) const {
     bool changed = false;
     for (const Emitter& emitter : spec_.emitters) {
         const bool listed = std::ranges::count(names, emitter.name) != 0;
-        if (emitter.name.empty() || !chip(emitter.name, listed, share_of_line(1))) continue;
+        if (emitter.name.empty() || !chip(emitter.name, listed, item_width(1))) continue;
         if (std::erase(names, emitter.name) == 0) names.push_back(emitter.name);
         changed = true;
     }
@@ -329,7 +330,7 @@ bool FieldForm::control(const Field& field, const Object& owner) {
                 return distribution_control(direction.distribution, direction.density, true);
             },
             [&](glm::vec3* vector) { return vector_control(*vector, quantity); },
-            [](Color* color) { return color_control("color", *color, share_of_line(1)); },
+            [](Color* color) { return color_control("color", *color, item_width(1)); },
             [&](Curve* curve) { return curve_editor(*curve, quantity); },
             [&](Gradient* gradient) { return gradient_editor(*gradient, quantity); },
             [&](Range* range) { return range_editor(*range, quantity); },

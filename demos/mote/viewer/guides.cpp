@@ -8,9 +8,9 @@
 namespace mote::viewer {
 namespace {
 
-constexpr ImU32 shape_ink = IM_COL32(255, 170, 76, 220);
-constexpr ImU32 force_ink = IM_COL32(190, 140, 255, 200);
-constexpr ImU32 collider_ink = IM_COL32(96, 220, 200, 170);
+constexpr ImU32 shape_color = IM_COL32(255, 170, 76, 220);
+constexpr ImU32 force_color = IM_COL32(190, 140, 255, 200);
+constexpr ImU32 collider_color = IM_COL32(96, 220, 200, 170);
 constexpr glm::vec3 x_axis{1, 0, 0}, y_axis{0, 1, 0}, z_axis{0, 0, 1}, origin{0};
 
 /// Draws wires in one thing's own axes.
@@ -137,9 +137,9 @@ void draw_guides(const Area& view, const glm::mat4& to_clip, const Emitter& emit
         // What has no size of its own is drawn in proportion to its distance.
         outline(pen, thing, std::abs(pen.to_clip[3].w) / 60);
     };
-    for (const Collider& collider : emitter.colliders) draw(collider, collider_ink);
-    for (const Force& force : emitter.forces) draw(force, force_ink);
-    draw(emitter.shape, shape_ink);
+    for (const Collider& collider : emitter.colliders) draw(collider, collider_color);
+    for (const Force& force : emitter.forces) draw(force, force_color);
+    draw(emitter.shape, shape_color);
 }
 
 }  // namespace mote::viewer

@@ -21,12 +21,12 @@ void wrap(float width) {
 
 bool tab(const char* name, bool chosen, float width) {
     ImGui::PushStyleColor(ImGuiCol_Button, 0U);
-    ImGui::PushStyleColor(ImGuiCol_Text, chosen ? ink::text : ink::dim);
+    ImGui::PushStyleColor(ImGuiCol_Text, chosen ? theme::text : theme::dim);
     const bool pressed = ImGui::Button(name, {width, em(1.9f)});
     ImGui::PopStyleColor(2);
     const Area area = last_area();
     ImGui::GetWindowDrawList()->AddRectFilled(area.at(0, chosen ? 0.92f : 0.96f), area.at(1, 1),
-                                              chosen ? ink::accent : ink::line);
+                                              chosen ? theme::accent : theme::line);
     return pressed;
 }
 
@@ -111,7 +111,7 @@ bool Inspector::draw_page(Document& document, const program::OrbitCamera& camera
     } else if (page_ == Page::scene) {
         form.object(std::get<fields::Object>(value), path);
         ImGui::Spacing();
-        if (chip("Keep this view as the camera", false, share_of_line(1))) {
+        if (chip("Keep this view as the camera", false, item_width(1))) {
             const auto to_millimetres = [](glm::vec3 point) { return glm::round(point * 1000.0f) / 1000.0f; };
             spec.scene.camera = to_millimetres(camera.eye());
             spec.scene.target = to_millimetres(camera.target);
@@ -119,11 +119,11 @@ bool Inspector::draw_page(Document& document, const program::OrbitCamera& camera
         }
     } else {
         const auto& list = std::get<fields::List>(value);
-        paragraph(list.record->help, ink::dim);
+        paragraph(list.record->help, theme::dim);
         ImGui::Spacing();
         form.list(list, field.quantity, path);
         if (static_cast<double>(list.size()) < field.quantity.high &&
-            chip(fmt::format("Add a {}", field.key), false, share_of_line(1))) {
+            chip(fmt::format("Add a {}", field.key), false, item_width(1))) {
             list.append();
             return true;
         }
@@ -139,8 +139,8 @@ void Inspector::draw(const Area& area, Document& document, const program::OrbitC
     const bool emitters = page_ == Page::emitters;
     if (emitters) choose_emitter(document.draft(), document.mistakes());
 
-    ImGui::PushStyleColor(ImGuiCol_FrameBg, ink::well);
-    ImGui::SetNextItemWidth(share_of_line(1, emitters ? 5 * icon_room() : 0));
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, theme::inset);
+    ImGui::SetNextItemWidth(item_width(1, emitters ? 5 * icon_width() : 0));
     if (std::exchange(focus_filter_, false)) ImGui::SetKeyboardFocusHere();
     text_control("##filter", filter_, "Find a field (Ctrl+F)", true);
     ImGui::PopStyleColor();
@@ -150,7 +150,7 @@ void Inspector::draw(const Area& area, Document& document, const program::OrbitC
     // The scroll bar lies in the panel's margin, so that the fields line up with what is above them.
     const ImGuiStyle& style = ImGui::GetStyle();
     ImGui::PushID(static_cast<int>(page_));
-    ImGui::PushStyleColor(ImGuiCol_ScrollbarGrab, scrolls_ ? ink::line : 0);
+    ImGui::PushStyleColor(ImGuiCol_ScrollbarGrab, scrolls_ ? theme::line : 0);
     ImGui::BeginChild("Fields", {ImGui::GetContentRegionAvail().x + style.ScrollbarSize, 0}, 0,
                       ImGuiWindowFlags_AlwaysVerticalScrollbar);
     ImGui::PopStyleColor();

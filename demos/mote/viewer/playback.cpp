@@ -56,13 +56,13 @@ void Playback::move_to(glm::vec3 position) {
 
 void Playback::seek(double time) {
     seek_ = std::clamp(time, 0.0, limits::step);
-    owed_ = 0;
+    pending_steps_ = 0;
 }
 
 void Playback::step(int frames) {
     paused = true;
-    if (frames < 0) return seek(time() + owed_ + frames * frame);
-    owed_ += frames * frame;
+    if (frames < 0) return seek(time() + pending_steps_ + frames * frame);
+    pending_steps_ += frames * frame;
 }
 
 Result<> Playback::replace(const Effect& effect) {
@@ -80,9 +80,9 @@ void Playback::show_edits(bool still_editing) {
 }
 
 Result<> Playback::replay(double time) {
-    // A seek knows one transform, so a flight has to be flown again.
+    // A seek holds the transform fixed, so an instance on an orbit has to be stepped from the start.
     time_ = position() ? time : 0;
-    rested_ = 0;
+    since_end_ = 0;
     changed_ = true;
     Result<> result = world_.teleport(instance_, transform(time_));
     if (result) result = world_.seek(instance_, time_);
@@ -101,14 +101,15 @@ Result<> Playback::advance(double dt) {
 }
 
 Result<> Playback::update(double dt) {
-    if (!paused && world_.finished(instance_)) rested_ += dt;
-    if (rested_ > rest_between_plays && !seek_) seek(0);
+    if (!paused && world_.finished(instance_)) since_end_ += dt;
+    if (since_end_ > rest_between_plays && !seek_) seek(0);
     Result<> result;
     if (const std::optional<double> time = std::exchange(seek_, std::nullopt)) {
         replay_seconds_ = program::seconds_for([&] { result = replay(*time); });
         if (!result) return result;
     }
-    const double length = std::exchange(owed_, 0) + (paused ? 0 : std::min(dt, longest_step) * speed);
+    const double length =
+        std::exchange(pending_steps_, 0) + (paused ? 0 : std::min(dt, longest_step) * speed);
     if (length == 0) return {};
     step_seconds_ = program::seconds_for([&] { result = advance(length); });
     // The GPU's live count lags by some steps, and none follows this one.

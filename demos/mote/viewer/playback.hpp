@@ -24,7 +24,7 @@ public:
 
     /// Swaps in an edit, and keeps the time.
     Result<> replace(const Effect& effect);
-    /// An edit only reaches later births. This lets the living show it too, unless that would take too long.
+    /// An edit only reaches later births. This replays, if that is quick, so that live particles show it.
     void show_edits(bool still_editing);
 
     /// Goes on from the same time with another seed or back end. After a failure, nothing has changed.
@@ -62,8 +62,8 @@ private:
     glm::vec3 offset_{0};
     double time_ = 0;
     std::optional<double> seek_;  ///< Asked for, and done in the next update.
-    double owed_ = 0;             ///< Single steps, likewise.
-    double rested_ = 0;           ///< Seconds since the effect ended.
+    double pending_steps_ = 0;    ///< Seconds of single steps, done in the next update.
+    double since_end_ = 0;        ///< Seconds since the effect ended.
     bool unshown_edits_ = false;
     bool changed_ = true;
     double step_seconds_ = 0;

@@ -34,44 +34,44 @@ void draw_histogram(Distribution distribution, const Curve& density, bool folded
     const float tallest =
         std::max(std::ranges::max(counts), 2.0f * static_cast<float>(draws.size()) / columns);
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled(frame.at(0, 0), frame.at(1, 1), ImGui::GetColorU32(ink::well),
+    list.AddRectFilled(frame.at(0, 0), frame.at(1, 1), ImGui::GetColorU32(theme::inset),
                        ImGui::GetStyle().FrameRounding);
     for (int i = 0; i < columns; ++i) {
         const auto left = static_cast<float>(i);
         list.AddRectFilled(plot.at(left / columns, 1 - counts[i] / tallest),
-                           plot.at((left + 0.75f) / columns, 1), ImGui::GetColorU32(ink::accent));
+                           plot.at((left + 0.75f) / columns, 1), ImGui::GetColorU32(theme::accent));
     }
 }
 
-template <class Drawn>
-bool distribution_editor(Drawn& drawn) {
-    bool changed = distribution_control(drawn.distribution, drawn.density);
-    if (drawn.distribution == Distribution::curve) changed |= curve_editor(drawn.density, fields::density);
+template <class AnyRange>
+bool distribution_editor(AnyRange& range) {
+    bool changed = distribution_control(range.distribution, range.density);
+    if (range.distribution == Distribution::curve) changed |= curve_editor(range.density, fields::density);
     return changed;
 }
 
 /// One value or two. Two that are equal stay two until the button says otherwise.
-template <class Drawn, class Control>
-bool ends_editor(Drawn& drawn, float reserved, const Control& control) {
+template <class AnyRange, class Control>
+bool ends_editor(AnyRange& range, float reserved, const Control& control) {
     ImGuiStorage& storage = *ImGui::GetStateStorage();
     const ImGuiID key = ImGui::GetID("two ends");
-    const bool two = drawn.low != drawn.high || storage.GetBool(key);
-    const float width = share_of_line(two ? 2 : 1, reserved + icon_room());
+    const bool two = range.low != range.high || storage.GetBool(key);
+    const float width = item_width(two ? 2 : 1, reserved + icon_width());
     ImGui::SetNextItemWidth(width);
-    bool changed = control("##low", drawn.low, width);
+    bool changed = control("##low", range.low, width);
     if (two) {
         if (ImGui::IsItemActive()) storage.SetBool(key, true);
         ImGui::SameLine();
         ImGui::SetNextItemWidth(width);
-        changed |= control("##high", drawn.high, width);
+        changed |= control("##high", range.high, width);
         if (ImGui::IsItemActive()) storage.SetBool(key, true);
     } else {
-        drawn.high = drawn.low;
+        range.high = range.low;
     }
     ImGui::SameLine();
     if (icon_button(Icon::range, two ? "Give every particle the same" : "Draw from a range", two)) {
         storage.SetBool(key, !two);
-        drawn.high = drawn.low;
+        range.high = range.low;
         changed = true;
     }
     return changed;
@@ -83,7 +83,7 @@ bool palette_editor(ColorRange& range) {
     weights.resize(range.palette.size(), 1);
     for (int i = 0; i < std::ssize(range.palette); ++i) {
         ImGui::PushID(i);
-        const float width = share_of_line(2, icon_room());
+        const float width = item_width(2, icon_width());
         changed |= color_control("color", range.palette[i], width);
         ImGui::SameLine();
         ImGui::SetNextItemWidth(width);
@@ -113,10 +113,10 @@ bool palette_editor(ColorRange& range) {
 }  // namespace
 
 bool distribution_control(Distribution& distribution, const Curve& density, bool folded) {
-    ImGui::SetNextItemWidth(share_of_line(2, icon_room()));
+    ImGui::SetNextItemWidth(item_width(2, icon_width()));
     const bool changed = choice_control({fields::distribution_names, &distribution});
     ImGui::SameLine();
-    ImGui::Dummy({share_of_line(1), ImGui::GetFrameHeight()});
+    ImGui::Dummy({item_width(1), ImGui::GetFrameHeight()});
     if (ImGui::IsItemVisible()) draw_histogram(distribution, density, folded);
     hint(folded ? "How the directions fall, from the axis to the rim"
                 : "How the values fall, from low to high");
@@ -140,7 +140,7 @@ bool range_editor(Range& range, const fields::Quantity& quantity) {
 
 bool color_range_editor(ColorRange& range) {
     if (!range.palette.empty()) return palette_editor(range);
-    bool changed = ends_editor(range, icon_room(), color_control);
+    bool changed = ends_editor(range, icon_width(), color_control);
     ImGui::SameLine();
     if (icon_button(Icon::shuffle, "Choose from a palette")) {
         range.palette = {range.low, range.high};

@@ -12,21 +12,21 @@ void set_colors(ImGuiStyle& style) {
     const auto set = [&](ImU32 color, std::initializer_list<ImGuiCol> uses) {
         for (const ImGuiCol use : uses) style.Colors[use] = ImGui::ColorConvertU32ToFloat4(color);
     };
-    set(ink::text, {ImGuiCol_Text});
-    set(ink::dim, {ImGuiCol_TextDisabled});
-    set(ink::panel, {ImGuiCol_WindowBg});
+    set(theme::text, {ImGuiCol_Text});
+    set(theme::dim, {ImGuiCol_TextDisabled});
+    set(theme::panel, {ImGuiCol_WindowBg});
     set(IM_COL32(31, 34, 43, 255), {ImGuiCol_PopupBg, ImGuiCol_Header});
-    set(ink::control, {ImGuiCol_FrameBg, ImGuiCol_Button});
+    set(theme::control, {ImGuiCol_FrameBg, ImGuiCol_Button});
     set(IM_COL32(54, 58, 73, 255),
         {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
     set(IM_COL32(68, 73, 91, 255), {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive,
                                     ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
-    set(ink::line, {ImGuiCol_Border, ImGuiCol_Separator});
-    set(ink::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+    set(theme::line, {ImGuiCol_Border, ImGuiCol_Separator});
+    set(theme::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
     set(IM_COL32(255, 170, 76, 90), {ImGuiCol_TextSelectedBg});
     set(IM_COL32(0, 0, 0, 150), {ImGuiCol_ModalWindowDimBg});
 #if IMGUI_VERSION_NUM >= 19280
-    set(ink::control, {ImGuiCol_CheckboxSelectedBg});
+    set(theme::control, {ImGuiCol_CheckboxSelectedBg});
 #endif
     set(0, {ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg});
 }

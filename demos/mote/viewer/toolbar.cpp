@@ -28,7 +28,7 @@ void draw_logo() {
     const Area area = last_area();
     for (const glm::vec3 spark :
          {glm::vec3(0.35f, 0.62f, 0.33f), {0.78f, 0.3f, 0.19f}, {0.3f, 0.14f, 0.11f}}) {
-        ImGui::GetWindowDrawList()->AddCircleFilled(area.at(spark.x, spark.y), em(spark.z), ink::accent);
+        ImGui::GetWindowDrawList()->AddCircleFilled(area.at(spark.x, spark.y), em(spark.z), theme::accent);
     }
 }
 
@@ -48,7 +48,7 @@ void Viewer::draw_effect_menu() {
 
 void Viewer::draw_seed() {
     ImGui::AlignTextToFramePadding();
-    label("Seed", ink::dim);
+    label("Seed", theme::dim);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(em(7));
     std::string typed = seed_text_;
@@ -77,7 +77,7 @@ void Viewer::draw_toolbar(const Area& area) {
     begin_panel("Toolbar", area.at(0, 0), to_imgui(area.size));
     ImGui::PopStyleVar();
     ImGui::GetWindowDrawList()->PushClipRectFullScreen();
-    ImGui::GetWindowDrawList()->AddRectFilled(area.at(0, 0.98f), area.at(1, 1), ink::line);
+    ImGui::GetWindowDrawList()->AddRectFilled(area.at(0, 0.98f), area.at(1, 1), theme::line);
     ImGui::GetWindowDrawList()->PopClipRect();
     ImGui::SetCursorPosY(std::round((area.size.y - ImGui::GetFrameHeight()) / 2));
     draw_logo();
@@ -94,9 +94,9 @@ void Viewer::draw_toolbar(const Area& area) {
     if (icon_button_if(document_.can_redo(), Icon::redo, "Redo (Ctrl+Shift+Z)")) document_.redo();
 
     ImGui::SameLine();
-    const float right_side = ImGui::CalcTextSize("Seed").x + em(7 + 1 + 2 * 3.2f) + icon_room() +
+    const float right_side = ImGui::CalcTextSize("Seed").x + em(7 + 1 + 2 * 3.2f) + icon_width() +
                              2 * ImGui::GetStyle().ItemSpacing.x;
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + share_of_line(1, right_side));
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + item_width(1, right_side));
     draw_seed();
     for (const program::BackendKind backend : {program::BackendKind::cpu, program::BackendKind::gpu}) {
         const bool is_cpu = backend == program::BackendKind::cpu;
@@ -142,15 +142,15 @@ void Viewer::draw_notices(const Area& view) {
     ImGui::PopStyleColor();
     for (const auto& [title, message] : notices) {
         if (message.empty()) continue;
-        paragraph(title, ink::alarm);
+        paragraph(title, theme::error);
         paragraph(abridged(message));
     }
     if (document_.in_conflict()) {
-        paragraph("The file has changed on disk, and you have unsaved edits.", ink::accent);
-        if (chip("Keep my edits", false)) document_.settle_conflict(true);
+        paragraph("The file has changed on disk, and you have unsaved edits.", theme::accent);
+        if (chip("Keep my edits", false)) document_.resolve_conflict(true);
         hint("The next save puts your values in place of the file's.");
         ImGui::SameLine();
-        if (chip("Load the file", false)) document_.settle_conflict(false);
+        if (chip("Load the file", false)) document_.resolve_conflict(false);
         hint("Undo brings your edits back.");
     }
     ImGui::End();

@@ -49,7 +49,7 @@ bool Viewer::frame() {
     const Area view{{0, panels.y}, screen - panels};
     if (!shot_) shot_ = program::frame_effect(document_.effect(), view.size.x / view.size.y);
 
-    steer(view, shot_->camera, playback_, show_panels_);
+    handle_mouse(view, shot_->camera, playback_, show_panels_);
     if (show_panels_) {
         const Area side{{view.size.x, panels.y}, {panels.x, view.size.y}};
         inspector_.draw(side, document_, shot_->camera);
@@ -62,7 +62,7 @@ bool Viewer::frame() {
     if (input.close) quit();
     if (input.dropped_file && !was_asking) open(*input.dropped_file);
     for (const Keystroke& stroke : input.keystrokes) {
-        if (!dialogs_.is_open()) obey(stroke);
+        if (!dialogs_.is_open()) handle_key(stroke);
     }
     dialogs_.draw(was_asking ? std::span(input.keystrokes) : std::span<const Keystroke>{});
 
@@ -76,7 +76,7 @@ bool Viewer::frame() {
     return running_;
 }
 
-void Viewer::obey(const Keystroke& stroke) {
+void Viewer::handle_key(const Keystroke& stroke) {
     // A box of text has its own use for most keys, and its own undo.
     const bool typing = ImGui::GetIO().WantTextInput;
     if (stroke.control) {

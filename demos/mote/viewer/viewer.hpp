@@ -26,7 +26,7 @@ public:
 private:
     using Then = std::function<void()>;
 
-    void obey(const Keystroke& stroke);
+    void handle_key(const Keystroke& stroke);
     void follow_document();
     void draw_picture(const Area& view);
     /// Shows a failure until the effect next changes.

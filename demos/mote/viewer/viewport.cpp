@@ -16,14 +16,14 @@ constexpr float overlay_alpha = 0.9f;
 
 void draw_handle(glm::vec2 centre, bool lit, bool held) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const ImU32 color = lit ? ink::accent : IM_COL32(255, 255, 255, 110);
+    const ImU32 color = lit ? theme::accent : IM_COL32(255, 255, 255, 110);
     list.AddCircle(to_imgui(centre), em(0.6f), IM_COL32(0, 0, 0, 70), 32, em(0.24f));
     list.AddCircle(to_imgui(centre), em(0.6f), color, 32, em(0.1f));
     list.AddCircleFilled(to_imgui(centre), em(held ? 0.35f : 0.13f), color);
 }
 
-void figure(std::string_view name, const std::string& value, ImU32 color = ink::text) {
-    label(name, ink::dim);
+void figure(std::string_view name, const std::string& value, ImU32 color = theme::text) {
+    label(name, theme::dim);
     ImGui::SameLine(ImGui::GetWindowWidth() - ImGui::GetStyle().WindowPadding.x -
                     ImGui::CalcTextSize(value.c_str()).x);
     label(value, color);
@@ -31,7 +31,7 @@ void figure(std::string_view name, const std::string& value, ImU32 color = ink::
 
 }  // namespace
 
-void steer(const Area& view, program::OrbitCamera& camera, Playback& playback, bool show_handle) {
+void handle_mouse(const Area& view, program::OrbitCamera& camera, Playback& playback, bool show_handle) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     begin_panel("View", view.at(0, 0), to_imgui(view.size), {0, 0},
                 ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus);
@@ -80,8 +80,8 @@ void Statistics::draw(const Area& view, const Playback& playback) const {
     ImGui::SetNextWindowBgAlpha(overlay_alpha);
     begin_panel("Statistics", to_imgui(view.corner + em(0.8f)), {em(11), 0});
     const WorldStatus status = playback.world().status();
-    figure("Live", program::with_commas(status.live), ink::accent);
-    if (status.dropped > 0) figure("Dropped", program::with_commas(status.dropped), ink::alarm);
+    figure("Live", program::with_commas(status.live), theme::accent);
+    if (status.dropped > 0) figure("Dropped", program::with_commas(status.dropped), theme::error);
     for (std::size_t i = 0; i < std::size(names); ++i)
         figure(names[i], fmt::format("{:.2f} ms", 1000 * shown_[i]));
     if (ImGui::IsWindowHovered()) {
@@ -110,11 +110,12 @@ void Timeline::scrub(Playback& playback, float width) {
     const auto share = static_cast<float>(playback.time() / span_);
     for (int tick = 0; tick <= 10; ++tick) {
         const float x = static_cast<float>(tick) / 10;
-        list.AddLine(track.at(x, 1.8f), track.at(x, tick % 5 == 0 ? 3.2f : 2.6f), ink::faint);
+        list.AddLine(track.at(x, 1.8f), track.at(x, tick % 5 == 0 ? 3.2f : 2.6f), theme::faint);
     }
-    list.AddRectFilled(track.at(0, 0), track.at(1, 1), ink::line, em());
-    list.AddRectFilled(track.at(0, 0), track.at(share, 1), ink::accent, em());
-    list.AddCircleFilled(track.at(share, 0.5f), em(held_ || ImGui::IsItemHovered() ? 0.5f : 0.4f), ink::text);
+    list.AddRectFilled(track.at(0, 0), track.at(1, 1), theme::line, em());
+    list.AddRectFilled(track.at(0, 0), track.at(share, 1), theme::accent, em());
+    list.AddCircleFilled(track.at(share, 0.5f), em(held_ || ImGui::IsItemHovered() ? 0.5f : 0.4f),
+                         theme::text);
 }
 
 void Timeline::draw(const Area& view, Playback& playback, bool& show_guides) {
@@ -130,7 +131,7 @@ void Timeline::draw(const Area& view, Playback& playback, bool& show_guides) {
     ImGui::SameLine();
     if (icon_button(Icon::step, "One frame on (Right)")) playback.step(1);
     ImGui::SameLine();
-    scrub(playback, share_of_line(1, em(9.5f) + icon_room()));
+    scrub(playback, item_width(1, em(9.5f) + icon_width()));
 
     ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
     ImGui::SameLine();
@@ -143,7 +144,7 @@ void Timeline::draw(const Area& view, Playback& playback, bool& show_guides) {
     held_ |= ImGui::IsItemActive();
     hint("The time. Click to type one.");
     ImGui::SameLine();
-    ImGui::SetNextItemWidth(share_of_line(1, icon_room()));
+    ImGui::SetNextItemWidth(item_width(1, icon_width()));
     if (begin_combo("##speed", fmt::format("{}×", playback.speed))) {
         for (const float speed : {0.1f, 0.3f, 0.5f, 1.0f, 2.0f, 4.0f}) {
             if (entry(fmt::format("{}×", speed), speed == playback.speed)) playback.speed = speed;

@@ -11,7 +11,7 @@
 namespace mote::viewer {
 
 /// Lets the mouse orbit, pan and zoom the camera, and drag the emitter.
-void steer(const Area& view, program::OrbitCamera& camera, Playback& playback, bool show_handle);
+void handle_mouse(const Area& view, program::OrbitCamera& camera, Playback& playback, bool show_handle);
 
 class Statistics {
 public:
@@ -29,7 +29,7 @@ class Timeline {
 public:
     void draw(const Area& view, Playback& playback, bool& show_guides);
 
-    /// The user holds the time, so it must not run.
+    /// The user is dragging the playhead, so playback must wait.
     bool held() const { return held_; }
 
 private:

@@ -28,7 +28,7 @@ bool is_bounded(const std::vector<Vector>& vectors) {
 }
 
 /// Empty when there is none.
-std::string fault_of(const Mesh& mesh) {
+std::string validate(const Mesh& mesh) {
     const std::size_t corners = mesh.positions.size();
     if (corners == 0) return "it has no triangles";
     if (corners % 3 != 0) return join("it has ", corners, " positions, which is not three for each triangle");
@@ -42,12 +42,12 @@ std::string fault_of(const Mesh& mesh) {
     if (!is_bounded(mesh.positions) || !is_bounded(mesh.normals) || !is_bounded(mesh.uvs)) {
         return join("its numbers must be finite and no larger than ", limits::magnitude);
     }
-    const bool aimless =
+    const bool has_zero_normal =
         std::ranges::any_of(mesh.normals, [](glm::vec3 n) { return glm::length(n) < limits::shortest_axis; });
-    return aimless ? "one of its normals has no length" : "";
+    return has_zero_normal ? "one of its normals has no length" : "";
 }
 
-std::string fault_of(const Image& image) {
+std::string validate(const Image& image) {
     if (const Result<> fits = check_image_size(image.width, image.height); !fits) return fits.error().message;
     const std::size_t bytes = std::size_t{image.width} * image.height * 4;
     return image.rgba.size() == bytes
@@ -106,7 +106,7 @@ private:
             if (!entry->second) return refuse(asset.name, entry->second.error(), path);
             asset.data = *entry->second;
         }
-        const std::string fault = fault_of(*asset.data);
+        const std::string fault = validate(*asset.data);
         return fault.empty() || refuse(asset.name, {fault}, path);
     }
 
@@ -134,12 +134,12 @@ private:
             if constexpr (is_mesh) {
                 return decode_obj(*bytes);
             } else {
-                return decode_image(*bytes, room_);
+                return decode_image(*bytes, bytes_left_);
             }
         }();
         if (!decoded) return decoded.error();
-        if (bytes_of(*decoded) > room_) return Error{std::string(no_room)};
-        room_ -= bytes_of(*decoded);
+        if (bytes_of(*decoded) > bytes_left_) return Error{std::string(over_decoded_limit)};
+        bytes_left_ -= bytes_of(*decoded);
         return std::make_shared<const T>(*std::move(decoded));
     }
 
@@ -181,7 +181,7 @@ private:
     Mistakes& mistakes_;
     Cache<Image> images_;
     Cache<Mesh> meshes_;
-    std::size_t room_ = limits::decoded_bytes;
+    std::size_t bytes_left_ = limits::decoded_bytes;
 };
 
 }  // namespace

@@ -18,14 +18,14 @@ void load_assets(EffectSpec& spec, const std::string& effect_path, const LoadOpt
                  Mistakes& mistakes);
 
 static_assert(limits::decoded_bytes == 512U << 20U);
-inline constexpr std::string_view no_room =
+inline constexpr std::string_view over_decoded_limit =
     "the effect's images and meshes pass the limit of 512 MiB together";
 
 /// Fails unless each side is within the limit.
 Result<> check_image_size(std::int64_t width, std::int64_t height);
 
-/// PNG, JPEG, TGA or BMP. One that needs more than `room` bytes is refused before it is decoded.
-Result<Image> decode_image(std::string_view bytes, std::size_t room);
+/// PNG, JPEG, TGA or BMP. One that needs more than `max_bytes` bytes is refused before it is decoded.
+Result<Image> decode_image(std::string_view bytes, std::size_t max_bytes);
 
 /// The faces of a Wavefront OBJ file, as triangles.
 Result<Mesh> decode_obj(std::string_view text);

@@ -17,12 +17,13 @@ using Rule = Quantity::Rule;
 using wording::join;
 using wording::quote;
 
-constexpr Quantity light{.high = limits::magnitude};
+constexpr Quantity non_negative{.high = limits::magnitude};
 
 /// Checks each value against the description of its field.
 class ValueCheck {
 public:
-    ValueCheck(const IsWritten& is_written, float reach) : is_written_(is_written), reach_(reach) {}
+    ValueCheck(const IsInFile& is_in_file, float position_limit)
+        : is_in_file_(is_in_file), position_limit_(position_limit) {}
 
     Mistakes run(const fields::Object& object) && {
         check(object, {}, Path{});
@@ -41,7 +42,7 @@ private:
             const Path inner = path / field.key;
             const fields::Condition& condition = field.condition;
             if (!condition.includes(type)) {
-                if (field.is_default(object) && !(is_written_ && is_written_(inner))) continue;
+                if (field.is_default(object) && !(is_in_file_ && is_in_file_(inner))) continue;
                 const std::string kind = record.type_key.empty() ? "" : join(record.type_key, " ");
                 add(inner,
                     join(inner.name(), " does not apply to ", kind, quote(record.types[type]), ", only to ",
@@ -122,16 +123,16 @@ private:
     }
 
     void check(const glm::vec3* vector, Quantity quantity, const Path& path) {
-        if (quantity.rule == Rule::position) quantity.low = -(quantity.high = reach_);
-        bool sound = true;
-        for (int i = 0; i < 3; ++i) sound &= check(&(*vector)[i], quantity, path[i]);
-        if (sound && quantity.rule == Rule::direction && glm::length(*vector) < limits::shortest_axis) {
+        if (quantity.rule == Rule::position) quantity.low = -(quantity.high = position_limit_);
+        bool valid = true;
+        for (int i = 0; i < 3; ++i) valid &= check(&(*vector)[i], quantity, path[i]);
+        if (valid && quantity.rule == Rule::direction && glm::length(*vector) < limits::shortest_axis) {
             add(path, join(path.name(), " points nowhere; give a direction such as [0, 1, 0]"));
         }
     }
 
     void check(const Color* color, const Quantity&, const Path& path) {
-        for (int i = 0; i < 3; ++i) check(&(*color)[i], light, path[i]);
+        for (int i = 0; i < 3; ++i) check(&(*color)[i], non_negative, path[i]);
         if (!within(color->a, {.high = 1})) {
             add(path[3], join("an alpha of ", path.name(), " must be from 0 to 1, not ", color->a));
         }
@@ -164,20 +165,20 @@ private:
             add(path, join(path.name(), " has no area; raise a stretch of it above 0"));
     }
 
-    template <class Drawn>
-    void check_distribution(const Drawn& drawn, const Path& path) {
+    template <class AnyRange>
+    void check_distribution(const AnyRange& range, const Path& path) {
         const Path distribution = path / "distribution";
         const Path density = path / "density";
-        check(fields::Choice{fields::distribution_names, const_cast<Distribution*>(&drawn.distribution)}, {},
+        check(fields::Choice{fields::distribution_names, const_cast<Distribution*>(&range.distribution)}, {},
               distribution);
-        if (drawn.distribution != Distribution::uniform && drawn.low == drawn.high) {
+        if (range.distribution != Distribution::uniform && range.low == range.high) {
             add(distribution, "\"distribution\" does nothing without a range of two different values",
                 (path / "range").text());
         }
-        if (drawn.distribution == Distribution::curve) {
-            if (drawn.density.empty()) add(distribution, std::string(needs_density), density.text());
-            check(&drawn.density, fields::density, density);
-        } else if (!drawn.density.empty()) {
+        if (range.distribution == Distribution::curve) {
+            if (range.density.empty()) add(distribution, std::string(needs_density), density.text());
+            check(&range.density, fields::density, density);
+        } else if (!range.density.empty()) {
             add(density, "\"density\" does nothing without distribution = \"curve\"", distribution.text());
         }
     }
@@ -216,19 +217,20 @@ private:
                 palette.text());
             return;
         }
-        for (std::size_t i = 0; i < range.weights.size(); ++i) check(&range.weights[i], light, path[i]);
+        for (std::size_t i = 0; i < range.weights.size(); ++i)
+            check(&range.weights[i], non_negative, path[i]);
         if (std::ranges::all_of(range.weights, [](float weight) { return weight == 0; })) {
             add(path, "\"weights\" are all 0; at least one must be above 0");
         }
     }
 
-    const IsWritten& is_written_;
-    float reach_;
+    const IsInFile& is_in_file_;
+    float position_limit_;
     Mistakes mistakes_;
 };
 
 Result<> check_for_host(const fields::Object& object) {
-    const IsWritten no_file;
+    const IsInFile no_file;
     Mistakes mistakes = ValueCheck(no_file, limits::position).run(object);
     if (mistakes.empty()) return {};
     for (Mistake& mistake : mistakes) mistake.path = object.record->name;
@@ -245,8 +247,8 @@ Result<> check(const Collider& collider) {
     return check_for_host(fields::describe(collider));
 }
 
-Mistakes find_mistakes(const EffectSpec& spec, const IsWritten& is_written) {
-    Mistakes mistakes = ValueCheck(is_written, limits::magnitude).run(fields::describe(spec));
+Mistakes find_mistakes(const EffectSpec& spec, const IsInFile& is_in_file) {
+    Mistakes mistakes = ValueCheck(is_in_file, limits::magnitude).run(fields::describe(spec));
     check_relations(spec, mistakes);
     return mistakes;
 }

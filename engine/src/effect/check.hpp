@@ -13,17 +13,18 @@
 
 namespace mote {
 
-/// For the host's own, which may stand anywhere within limits::position. A valid one allocates nothing.
+/// For the host's own forces and colliders, which may be anywhere within limits::position. A valid one
+/// allocates nothing.
 Result<> check(const Force& force);
 Result<> check(const Collider& collider);
 
 /// Whether a file has the key at this path, even if with the default value.
-using IsWritten = std::function<bool(const Path& path)>;
+using IsInFile = std::function<bool(const Path& path)>;
 
 /// Every mistake but those in assets.
-Mistakes find_mistakes(const EffectSpec& spec, const IsWritten& is_written = {});
+Mistakes find_mistakes(const EffectSpec& spec, const IsInFile& is_in_file = {});
 
-/// The part of find_mistakes that takes more than one value to see. It is safe with any values.
+/// The checks of find_mistakes that involve several fields. It is safe with any values.
 void check_relations(const EffectSpec& spec, Mistakes& mistakes);
 
 // Messages that more than one check gives.

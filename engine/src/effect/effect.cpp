@@ -12,7 +12,7 @@
 namespace mote {
 namespace {
 
-Result<Written> prepare_to_write(const EffectSpec& spec) {
+Result<TomlValue> prepare_to_write(const EffectSpec& spec) {
     Mistakes mistakes = find_mistakes(spec);
     const Path root;
     for (std::size_t i = 0; i < spec.emitters.size(); ++i) {
@@ -24,22 +24,22 @@ Result<Written> prepare_to_write(const EffectSpec& spec) {
         }
     }
     if (!mistakes.empty()) return to_error(mistakes);
-    return to_written(fields::describe(spec));
+    return to_toml(fields::describe(spec));
 }
 
-/// Text that will replace someone's file must be known to mean what they asked for.
-Result<std::string> verified(std::string text, const Written& meaning) {
+/// Reads the text back and compares it, since it will replace the user's file.
+Result<std::string> verified(std::string text, const TomlValue& meaning) {
     const Result<EffectSpec> read = read_spec(text, "the written effect");
     if (!read) return read.error();
-    if (to_written(fields::describe(*read)) != meaning)
+    if (to_toml(fields::describe(*read)) != meaning)
         return Error{"the written effect does not read back the same"};
     return text;
 }
 
-Result<std::string> rewrite(std::string_view text, const Written& after) {
+Result<std::string> rewrite(std::string_view text, const TomlValue& after) {
     const Result<EffectSpec> before = read_spec(text, "the original effect");
     if (!before) return before.error();
-    return splice(text, to_written(fields::describe(*before)), after);
+    return splice(text, to_toml(fields::describe(*before)), after);
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ Result<Effect> load_effect(const std::filesystem::path& path, const LoadOptions&
 
 Result<std::string> write_effect(const EffectSpec& spec) {
     return guarded([&]() -> Result<std::string> {
-        const Result<Written> written = prepare_to_write(spec);
+        const Result<TomlValue> written = prepare_to_write(spec);
         if (!written) return written.error();
         return verified(written->section(wording::join("format = ", fields::format_version), {}), *written);
     });
@@ -96,7 +96,7 @@ Result<std::string> write_effect(const EffectSpec& spec) {
 
 Result<std::string> rewrite_effect(std::string_view text, const EffectSpec& spec) {
     return guarded([&]() -> Result<std::string> {
-        const Result<Written> after = prepare_to_write(spec);
+        const Result<TomlValue> after = prepare_to_write(spec);
         if (!after) return after.error();
         Result<std::string> edited = rewrite(text, *after);
         return edited ? verified(*std::move(edited), *after) : edited;
@@ -104,7 +104,7 @@ Result<std::string> rewrite_effect(std::string_view text, const EffectSpec& spec
 }
 
 Result<std::string> rewrite_effect_unchecked(std::string_view text, const EffectSpec& spec) {
-    return guarded([&] { return rewrite(text, to_written(fields::describe(spec))); });
+    return guarded([&] { return rewrite(text, to_toml(fields::describe(spec))); });
 }
 
 }  // namespace mote

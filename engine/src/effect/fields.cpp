@@ -8,10 +8,10 @@
 namespace mote::fields {
 namespace {
 
-template <class Drawn>
-void reset_inactive_distribution(Drawn& drawn) {
-    if (drawn.low == drawn.high) drawn.distribution = Distribution::uniform;
-    if (drawn.distribution != Distribution::curve) drawn.density.clear();
+template <class AnyRange>
+void reset_inactive_distribution(AnyRange& range) {
+    if (range.low == range.high) range.distribution = Distribution::uniform;
+    if (range.distribution != Distribution::curve) range.density.clear();
 }
 
 }  // namespace

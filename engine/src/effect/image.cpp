@@ -6,7 +6,7 @@
 
 namespace {
 
-/// A small PNG can inflate without end. The largest honest block is an image of 16-bit RGBA.
+/// A small PNG can inflate without end. The largest valid allocation is an image of 16-bit RGBA.
 void* bounded_realloc(void* block, std::size_t size) {
     constexpr std::size_t side = mote::limits::image_side + 16;
     return size > side * side * 8 ? nullptr : std::realloc(block, size);
@@ -33,7 +33,7 @@ void* bounded_realloc(void* block, std::size_t size) {
 namespace mote {
 namespace {
 
-/// stb fills in what a cut-off TGA, BMP or JPEG lacks, and only its reads tell that it did.
+/// stb fills in what a cut-off TGA, BMP or JPEG lacks, so truncation is detected by a read past the end.
 struct Stream {
     std::string_view rest;
     bool starved = false;
@@ -62,7 +62,7 @@ Result<> check_image_size(std::int64_t width, std::int64_t height) {
                                limits::image_side)};
 }
 
-Result<Image> decode_image(std::string_view bytes, std::size_t room) {
+Result<Image> decode_image(std::string_view bytes, std::size_t max_bytes) {
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const auto size = static_cast<int>(bytes.size());
     int width = 0;
@@ -73,7 +73,7 @@ Result<Image> decode_image(std::string_view bytes, std::size_t room) {
     }
     const std::int64_t rows = std::llabs(height);  // Negative in a BMP that is stored from the top.
     if (const Result<> fits = check_image_size(width, rows); !fits) return fits.error();
-    if (static_cast<std::size_t>(width * rows * 4) > room) return Error{std::string(no_room)};
+    if (static_cast<std::size_t>(width * rows * 4) > max_bytes) return Error{std::string(over_decoded_limit)};
 
     int channels = 0;
     Stream stream{bytes};

@@ -10,7 +10,8 @@
 
 namespace mote {
 
-/// Where a value stands in an effect. Each step refers to its owner, so a walk allocates nothing.
+/// The location of a value in an effect, as a linked list on the stack, so that a walk allocates nothing.
+/// A path must not outlive its owner.
 struct Path {
     const Path* owner = nullptr;
     std::string_view key;  ///< Empty for an entry of a list.

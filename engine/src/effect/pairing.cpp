@@ -7,18 +7,18 @@
 namespace mote {
 namespace {
 
-/// How sure it is that `after` is `before`, edited. With 0, its comments would be about something else.
-int likeness(const Written& before, const Written& after) {
+/// A score for `after` being an edit of `before`. With 0 they are unrelated, and must not share comments.
+int similarity(const TomlValue& before, const TomlValue& after) {
     if (before == after) return 100;
-    if (before.kind != after.kind || before.kind == Written::Kind::scalar) return 1;
+    if (before.kind != after.kind || before.kind == TomlValue::Kind::scalar) return 1;
     int written = 0;
     int shared = 0;
-    for (const Written& part : before.parts) {
+    for (const TomlValue& part : before.parts) {
         if (part.is_default || part.key == "name") continue;
         ++written;
         shared += static_cast<int>(std::ranges::find(after.parts, part) != after.parts.end());
     }
-    const Written* name = before.find("name");
+    const TomlValue* name = before.find("name");
     if (!name) return 1 + shared;
     if (*name == after["name"]) return (name->is_default ? 1 : 50) + shared;
     return 2 * shared >= written ? 1 + shared : 0;
@@ -26,7 +26,7 @@ int likeness(const Written& before, const Written& after) {
 
 }  // namespace
 
-Origins pair_in_order(const std::vector<Written>& before, const std::vector<Written>& after) {
+Origins pair_in_order(const std::vector<TomlValue>& before, const std::vector<TomlValue>& after) {
     Origins origins(after.size());
     std::size_t first = 0;
     std::size_t rows = before.size();
@@ -41,12 +41,13 @@ Origins pair_in_order(const std::vector<Written>& before, const std::vector<Writ
     };
     for (std::size_t row = rows; row-- > first;) {
         for (std::size_t column = columns; column-- > first;) {
-            from(row, column) = std::max({from(row + 1, column), from(row, column + 1),
-                                          from(row + 1, column + 1) + likeness(before[row], after[column])});
+            from(row, column) =
+                std::max({from(row + 1, column), from(row, column + 1),
+                          from(row + 1, column + 1) + similarity(before[row], after[column])});
         }
     }
     for (std::size_t row = first, column = first; row < rows && column < columns;) {
-        const int score = likeness(before[row], after[column]);
+        const int score = similarity(before[row], after[column]);
         if (score > 0 && from(row, column) == from(row + 1, column + 1) + score) {
             origins[column++] = row++;
         } else {
@@ -56,12 +57,12 @@ Origins pair_in_order(const std::vector<Written>& before, const std::vector<Writ
     return origins;
 }
 
-Origins pair_in_any_order(const std::vector<Written>& before, const std::vector<Written>& after) {
+Origins pair_in_any_order(const std::vector<TomlValue>& before, const std::vector<TomlValue>& after) {
     const Origins in_order = pair_in_order(before, after);  // It settles ties.
     std::multimap<int, std::pair<std::size_t, std::size_t>, std::greater<>> candidates;
     for (std::size_t now = 0; now < after.size(); ++now) {
         for (std::size_t old = 0; old < before.size(); ++old) {
-            const int score = likeness(before[old], after[now]);
+            const int score = similarity(before[old], after[now]);
             if (score > 0) candidates.insert({2 * score + (in_order[now] == old ? 1 : 0), {now, old}});
         }
     }

@@ -12,10 +12,10 @@ namespace mote {
 /// For each entry of the new list, the entry of the old one that it continues, if any.
 using Origins = std::vector<std::optional<std::size_t>>;
 
-/// The pairing, with origins that rise, whose entries are most alike in all.
-Origins pair_in_order(const std::vector<Written>& before, const std::vector<Written>& after);
+/// Sequence alignment: the order-preserving pairing with the greatest total similarity.
+Origins pair_in_order(const std::vector<TomlValue>& before, const std::vector<TomlValue>& after);
 
-/// Entries may also have moved. The surest pairs are made first.
-Origins pair_in_any_order(const std::vector<Written>& before, const std::vector<Written>& after);
+/// Greedy matching, most similar first, for entries that may also have moved.
+Origins pair_in_any_order(const std::vector<TomlValue>& before, const std::vector<TomlValue>& after);
 
 }  // namespace mote

@@ -42,7 +42,7 @@ const toml::array* list_of(const toml::node& node, std::size_t size) {
     return list && list->size() == size ? list : nullptr;
 }
 
-/// Fills a spec from TOML. It only judges the form of a value; check.cpp judges its meaning.
+/// Fills a spec from TOML. It checks only the type of a value; check.cpp checks ranges and relations.
 class Reader {
 public:
     explicit Reader(const toml::table& root) : root_(root) {}
@@ -79,7 +79,7 @@ public:
         refuse_other_keys(*table, keys, path, object.record);
     }
 
-    /// Adds a mistake of meaning, unless it only follows from a value that could not be read.
+    /// Adds a mistake from the checks, unless it only follows from a value that could not be read.
     void add(const Mistake& mistake) {
         if (is_unread(mistake.path, false) || is_unread(mistake.cause, true)) return;
         std::string path = mistake.path;
@@ -154,7 +154,7 @@ private:
         }
     }
 
-    /// The commonest slip in TOML is a key under the wrong header.
+    /// A hint for an emitter's key that is under another header, the commonest mistake in TOML.
     static std::string misplaced(std::string_view key, const fields::Record* record) {
         const EffectSpec spec;
         const fields::Object effect = fields::describe(spec);
@@ -279,20 +279,20 @@ private:
                  "a gradient such as [[0, \"#ffffff\"], [1, \"#ff000000\"]]");
     }
 
-    template <class Drawn>
-    void read_ends(Drawn& drawn, const toml::node& node, const Quantity& quantity, const Path& path) {
+    template <class AnyRange>
+    void read_ends(AnyRange& target, const toml::node& node, const Quantity& quantity, const Path& path) {
         const toml::array* ends = list_of(node, 2);
         if (!ends) return expected(node, path, "a pair, [low, high]");
-        read(&drawn.low, (*ends)[0], quantity, path[0]);
-        read(&drawn.high, (*ends)[1], quantity, path[1]);
+        read(&target.low, (*ends)[0], quantity, path[0]);
+        read(&target.high, (*ends)[1], quantity, path[1]);
     }
 
-    template <class Drawn>
-    void read_table(Drawn& drawn, const toml::table& table, std::span<const std::string_view> keys,
+    template <class AnyRange>
+    void read_table(AnyRange& target, const toml::table& table, std::span<const std::string_view> keys,
                     const Quantity& quantity, const Path& path) {
         refuse_other_keys(table, keys, path);
         if (const toml::node* range = table.get("range")) {
-            read_ends(drawn, *range, quantity, path / "range");
+            read_ends(target, *range, quantity, path / "range");
         } else if (!table.contains("palette") && !is_unread((path / "range").text(), false) &&
                    !is_unread((path / "palette").text(), false)) {
             fail(
@@ -300,11 +300,11 @@ private:
                 join(path.name(), " needs a \"range\"", keys.back() == "weights" ? " or a \"palette\"" : ""));
         }
         if (const toml::node* name = table.get("distribution")) {
-            read(fields::Choice{fields::distribution_names, &drawn.distribution}, *name, {},
+            read(fields::Choice{fields::distribution_names, &target.distribution}, *name, {},
                  path / "distribution");
         }
         if (const toml::node* density = table.get("density"))
-            read(&drawn.density, *density, {}, path / "density");
+            read(&target.density, *density, {}, path / "density");
         if (is_unread((path / "range").text(), false)) unread_.insert(path.text());
     }
 
@@ -349,7 +349,7 @@ private:
 
 }  // namespace
 
-Result<EffectSpec> read_spec(std::string_view text, const std::string& path, const Finish& finish) {
+Result<EffectSpec> read_spec(std::string_view text, const std::string& path, const AfterRead& after_read) {
     const Result<toml::table> root = parse_toml(text, path);
     if (!root) return root.error();
     EffectSpec spec;
@@ -358,7 +358,7 @@ Result<EffectSpec> read_spec(std::string_view text, const std::string& path, con
         reader.read(fields::describe(spec), *root, {}, Path{});
         Mistakes mistakes =
             find_mistakes(spec, [&](const Path& key) { return bool(root->at_path(key.text())); });
-        if (finish) finish(spec, mistakes);
+        if (after_read) after_read(spec, mistakes);
         for (const Mistake& mistake : mistakes) reader.add(mistake);
     }
     if (const Result<> verdict = reader.report(path); !verdict) return verdict.error();

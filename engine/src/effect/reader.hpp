@@ -11,10 +11,11 @@
 
 namespace mote {
 
-/// More work on a spec that has been read. Its mistakes are reported with the file's own.
-using Finish = std::function<void(EffectSpec& spec, Mistakes& mistakes)>;
+/// A step that follows reading, such as loading assets. Its mistakes are reported with the file's own.
+using AfterRead = std::function<void(EffectSpec& spec, Mistakes& mistakes)>;
 
 /// Reads and checks an effect file, whose assets are only named.
-Result<EffectSpec> read_spec(std::string_view text, const std::string& path, const Finish& finish = {});
+Result<EffectSpec> read_spec(std::string_view text, const std::string& path,
+                             const AfterRead& after_read = {});
 
 }  // namespace mote

@@ -17,7 +17,7 @@ constexpr Quantity factor{.high = large};
 constexpr Quantity length{"m", 0, large, 0.005};
 constexpr Quantity radius{"m", limits::smallest_radius, large};
 constexpr Quantity offset{"m", -large, large};
-constexpr Quantity place{"m", -large, large, 0.01, Rule::position};
+constexpr Quantity position{"m", -large, large, 0.01, Rule::position};
 constexpr Quantity axis{"", -large, large, 0.01, Rule::direction};
 constexpr Quantity velocity{"m/s", -large, large};
 constexpr Quantity acceleration{"m/s²", -large, large, 0.05};
@@ -120,7 +120,7 @@ constexpr Field force_fields[] = {
     {"type", at<&Force::type>, plain, "An attractor pulls to a point, a vortex spins round an axis, and noise swirls."},
     {"strength", at<&Force::strength>, acceleration,
      "Towards an attractor, anticlockwise round a vortex, or typical of noise. A negative one reverses it."},
-    {"position", at<&Force::position>, place, "The centre."},
+    {"position", at<&Force::position>, position, "The centre."},
     {"radius", at<&Force::radius>, radius,
      "The force fades to nothing at this distance from the position, or from a vortex's axis. It reaches "
      "everywhere when left out."},
@@ -138,9 +138,9 @@ using C = Collider::Type;
 constexpr Condition survives = needs<Collider>("kill", "with kill = true", [](auto& c) { return !c.kill; });
 constexpr Field collider_fields[] = {
     {"type", at<&Collider::type>, plain, "The kind of solid. A plane is solid behind its normal."},
-    {"point", at<&Collider::point>, place, "Any point on it.", only(C::plane)},
+    {"point", at<&Collider::point>, position, "Any point on it.", only(C::plane)},
     {"normal", at<&Collider::normal>, axis, "The side that it faces.", only(C::plane)},
-    {"position", at<&Collider::position>, place, "The centre.", only(C::sphere, C::box, C::capsule)},
+    {"position", at<&Collider::position>, position, "The centre.", only(C::sphere, C::box, C::capsule)},
     {"radius", at<&Collider::radius>, radius, "Half its width.", only(C::sphere, C::capsule)},
     {"size", at<&Collider::size>, length, "Full widths.", only(C::box)},
     {"rotation", at<&Collider::rotation>, angle, "Turned about X, then Y, then Z.", only(C::box)},

@@ -1,4 +1,4 @@
-// Mistakes that lie between values: references, schedules, chains and family trees.
+// Checks that involve several fields: references, schedules, chains and the sub-emitter graph.
 
 #include <algorithm>
 #include <cmath>
@@ -25,15 +25,15 @@ constexpr Trigger triggers[] = {{"on_birth", &Emitter::on_birth},
                                 {"on_collision", &Emitter::on_collision},
                                 {"along_path", &Emitter::along_path}};
 
-/// The worst that can come of one particle.
-struct Lineage {
+/// Upper bounds for one particle of an emitter and all its descendants.
+struct Subtree {
     enum class State { unvisited, open, done };
 
     State state = State::unvisited;
     std::uint32_t generations = 1;
     double descendants = 0;
     double seconds = 0;
-    double light = 0;  ///< The brightest colour that it hands down.
+    double light = 0;  ///< The brightest colour that it passes on by inherit_color.
 };
 
 double brightest(const Emitter& emitter) {
@@ -46,7 +46,7 @@ double brightest(const Emitter& emitter) {
 class RelationCheck {
 public:
     RelationCheck(const EffectSpec& spec, Mistakes& mistakes)
-        : spec_(spec), mistakes_(mistakes), lineages_(spec.emitters.size()) {}
+        : spec_(spec), mistakes_(mistakes), subtrees_(spec.emitters.size()) {}
 
     void run() {
         if (spec_.emitters.empty()) add(emitters_, "the effect has no emitter; start one with [[emitter]]");
@@ -60,7 +60,7 @@ public:
         for (std::size_t i = 0; i < spec_.emitters.size(); ++i) {
             check_schedule(spec_.emitters[i], emitters_[i]);
             check_parts(spec_.emitters[i], emitters_[i]);
-            trace(i);
+            visit(i);
         }
         for (std::size_t i = 0; i < spec_.chains.size(); ++i)
             check_chain(spec_.chains[i], (root_ / "chain")[i]);
@@ -143,18 +143,21 @@ private:
         }
     }
 
-    /// Works out an emitter's lineage from those of its children.
-    void trace(std::size_t index) {
-        Lineage& lineage = lineages_[index];
-        if (lineage.state != Lineage::State::unvisited) return;
+    /// Depth-first search: finds cycles, and computes an emitter's bounds from its children's.
+    void visit(std::size_t index) {
+        Subtree& subtree = subtrees_[index];
+        if (subtree.state != Subtree::State::unvisited) return;
         const Emitter& emitter = spec_.emitters[index];
         const Path path = emitters_[index];
         // A value that is out of range has its own message.
-        const auto sound = [](double value, double limit) { return value > 0 && value <= limit ? value : 0; };
-        const double lifetime = sound(emitter.lifetime.high, limits::lifetime);
-        lineage.state = Lineage::State::open;
-        lineage.seconds = lifetime + (emitter.trail ? sound(emitter.trail->duration, limits::lifetime) : 0);
-        line_.push_back(index);
+        const auto valid_or_zero = [](double value, double limit) {
+            return value > 0 && value <= limit ? value : 0;
+        };
+        const double lifetime = valid_or_zero(emitter.lifetime.high, limits::lifetime);
+        subtree.state = Subtree::State::open;
+        subtree.seconds =
+            lifetime + (emitter.trail ? valid_or_zero(emitter.trail->duration, limits::lifetime) : 0);
+        ancestors_.push_back(index);
 
         for (const Trigger& trigger : triggers) {
             const Path list = path / trigger.key;
@@ -162,50 +165,50 @@ private:
                 const SubEmitter& sub = (emitter.*trigger.list)[i];
                 const std::optional<std::size_t> target = resolve(sub.emit, list[i] / "emit");
                 if (!target) continue;
-                if (lineages_[*target].state == Lineage::State::open) {
+                if (subtrees_[*target].state == Subtree::State::open) {
                     add(list[i] / "emit", join("sub-emitters form a cycle: ", cycle_to(*target)));
                     continue;
                 }
-                trace(*target);
-                const Lineage& child = lineages_[*target];
+                visit(*target);
+                const Subtree& child = subtrees_[*target];
                 double firings = 1;
                 if (trigger.list == &Emitter::on_collision)
-                    firings = sound(sub.times, limits::collision_times);
+                    firings = valid_or_zero(sub.times, limits::collision_times);
                 if (trigger.list == &Emitter::along_path)
-                    firings = std::ceil(sound(sub.rate, limits::path_rate) * lifetime);
+                    firings = std::ceil(valid_or_zero(sub.rate, limits::path_rate) * lifetime);
                 const double wait = trigger.list == &Emitter::on_birth ? 0 : lifetime;
-                lineage.generations = std::max(lineage.generations, child.generations + 1);
-                lineage.descendants +=
-                    firings * sound(sub.count, limits::burst_count) * (1 + child.descendants);
-                lineage.seconds = std::max(lineage.seconds, wait + child.seconds);
+                subtree.generations = std::max(subtree.generations, child.generations + 1);
+                subtree.descendants +=
+                    firings * valid_or_zero(sub.count, limits::burst_count) * (1 + child.descendants);
+                subtree.seconds = std::max(subtree.seconds, wait + child.seconds);
                 if (sub.inherit_color) {
-                    lineage.light = std::max(lineage.light, brightest(emitter) * std::max(1.0, child.light));
+                    subtree.light = std::max(subtree.light, brightest(emitter) * std::max(1.0, child.light));
                 }
             }
         }
 
-        line_.pop_back();
-        lineage.state = Lineage::State::done;
-        check_lineage(lineage, path);
+        ancestors_.pop_back();
+        subtree.state = Subtree::State::done;
+        check_subtree(subtree, path);
     }
 
     /// A figure that is past its limit is reset, so that the ancestors do not repeat the message.
-    void check_lineage(Lineage& lineage, const Path& path) {
+    void check_subtree(Subtree& subtree, const Path& path) {
         const auto check = [&](auto& figure, double limit, std::string_view before, std::string_view after) {
             if (figure <= limit) return;
             add(path, join(before, static_cast<float>(std::min<double>(figure, 1e38)), after,
                            "; the limit is ", limit));
             figure = 0;
         };
-        check(lineage.generations, limits::generations, "the emitter starts a line of ", " generations");
-        check(lineage.descendants, limits::fan_out, "one particle of this emitter can have ", " descendants");
-        check(lineage.seconds, limits::lifetime, "a particle with its children and trails can last ", " s");
-        check(lineage.light, limits::magnitude, "inherited colours multiply up to ", "");
+        check(subtree.generations, limits::generations, "the emitter starts a line of ", " generations");
+        check(subtree.descendants, limits::fan_out, "one particle of this emitter can have ", " descendants");
+        check(subtree.seconds, limits::lifetime, "a particle with its children and trails can last ", " s");
+        check(subtree.light, limits::magnitude, "inherited colours multiply up to ", "");
     }
 
     std::string cycle_to(std::size_t target) const {
         std::string text;
-        for (auto step = std::ranges::find(line_, target); step != line_.end(); ++step) {
+        for (auto step = std::ranges::find(ancestors_, target); step != ancestors_.end(); ++step) {
             text += join(quote(spec_.emitters[*step].name), " -> ");
         }
         return text + quote(spec_.emitters[target].name);
@@ -218,12 +221,12 @@ private:
         }
         if (chain.interval >= limits::shortest_chain_interval)
             check_rate(chain.count / chain.interval, path / "count");
-        std::set<std::string_view> settled;  // Those with a way on, and dead ends that have been reported.
+        std::set<std::string_view> handled;  // States that have an exit, and dead ends already reported.
         for (const Transition& step : chain.transitions) {
-            if (step.weight != 0) settled.insert(step.from);
+            if (step.weight != 0) handled.insert(step.from);
         }
         const auto check_state = [&](const std::string& name, const Path& where) {
-            if (resolve(name, where) && settled.insert(name).second) {
+            if (resolve(name, where) && handled.insert(name).second) {
                 add(where,
                     join("the chain has a dead end: no transition with a weight above 0 leads on from ",
                          quote(name)));
@@ -268,8 +271,8 @@ private:
     const Path emitters_ = root_ / "emitter";
     std::map<std::string_view, std::size_t> index_;
     std::vector<std::string_view> names_;
-    std::vector<Lineage> lineages_;
-    std::vector<std::size_t> line_;  ///< The emitters that are being traced, ancestors first.
+    std::vector<Subtree> subtrees_;
+    std::vector<std::size_t> ancestors_;  ///< The emitters that are being visited, ancestors first.
 };
 
 }  // namespace

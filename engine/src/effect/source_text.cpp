@@ -6,8 +6,8 @@ namespace mote {
 
 SourceText::SourceText(std::string_view text) : text_(text), lines_{0}, line_begins_{0} {
     for (std::size_t i = 0; i < text.size(); ++i) {
-        if ((static_cast<unsigned char>(text[i]) & 0xC0U) != 0x80) letters_.push_back(i);
-        if (text[i] == '\n') lines_.push_back(letters_.size());
+        if ((static_cast<unsigned char>(text[i]) & 0xC0U) != 0x80) code_points_.push_back(i);
+        if (text[i] == '\n') lines_.push_back(code_points_.size());
     }
     for (std::size_t i = 0; i < text.size(); i += token_length(text.substr(i))) {
         if (text[i] == '\n') line_begins_.push_back(i + 1);
@@ -15,7 +15,7 @@ SourceText::SourceText(std::string_view text) : text_(text), lines_{0}, line_beg
 }
 
 std::size_t SourceText::offset(toml::source_position position) const {
-    return letters_.at(lines_.at(position.line - 1) + position.column - 1);
+    return code_points_.at(lines_.at(position.line - 1) + position.column - 1);
 }
 
 SourceText::Style SourceText::style(const toml::node& node) const {
@@ -41,19 +41,19 @@ std::size_t SourceText::line_begin(std::size_t offset) const {
     return *std::prev(std::ranges::upper_bound(line_begins_, offset));
 }
 
-char SourceText::first_letter(std::size_t line) const {
+char SourceText::first_character(std::size_t line) const {
     return line < text_.size() ? text_[text_.find_first_not_of(" \t\r", line)] : '\0';
 }
 
 std::size_t SourceText::section_begin(const toml::table& table) const {
     const std::size_t header = line_begin(begin(table));
     std::size_t line = header;
-    while (line > 0 && first_letter(line_begin(line - 1)) == '#') line = line_begin(line - 1);
+    while (line > 0 && first_character(line_begin(line - 1)) == '#') line = line_begin(line - 1);
     return line == 0 ? header : line;
 }
 
 std::size_t SourceText::over_empty_lines(std::size_t line) const {
-    while (line > 0 && first_letter(line_begin(line - 1)) == '\n') line = line_begin(line - 1);
+    while (line > 0 && first_character(line_begin(line - 1)) == '\n') line = line_begin(line - 1);
     return line;
 }
 
@@ -69,8 +69,8 @@ std::size_t SourceText::keys_end(const toml::node& node) const {
 std::size_t SourceText::section_end(const toml::table& table) const {
     const std::size_t keys = keys_end(table);
     std::size_t line = keys;
-    while (first_letter(line) == '#') line = line_end(line);
-    return first_letter(line) == '[' ? keys : line;
+    while (first_character(line) == '#') line = line_end(line);
+    return first_character(line) == '[' ? keys : line;
 }
 
 std::size_t SourceText::block_end(const toml::node& node) const {

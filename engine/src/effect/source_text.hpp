@@ -27,7 +27,7 @@ public:
 
     Style style(const toml::node& node) const;
     std::size_t begin(const toml::node& node) const { return offset(node.source().begin); }
-    /// The first letter from `offset` on that is no space or comma.
+    /// The first character from `offset` on that is no space or comma.
     std::size_t next_entry(std::size_t offset) const { return text_.find_first_not_of(" \t,", offset); }
     /// For a node in Style::value.
     std::size_t end(const toml::node& value) const;
@@ -52,11 +52,11 @@ public:
 
 private:
     std::size_t offset(toml::source_position position) const;
-    /// The first letter of the line that begins there, after any indent; 0 at the end of the text.
-    char first_letter(std::size_t line) const;
+    /// The first character of the line that begins there, after any indent; 0 at the end of the text.
+    char first_character(std::size_t line) const;
 
     std::string_view text_;
-    std::vector<std::size_t> letters_;      ///< The offset of each code point.
+    std::vector<std::size_t> code_points_;  ///< The offset of each code point.
     std::vector<std::size_t> lines_;        ///< The first code point of each line.
     std::vector<std::size_t> line_begins_;  ///< The offset of each line that does not begin within a string.
 };

@@ -16,7 +16,7 @@
 namespace mote {
 namespace {
 
-using Kind = Written::Kind;
+using Kind = TomlValue::Kind;
 using Style = SourceText::Style;
 using wording::join;
 
@@ -24,7 +24,7 @@ class Splicer {
 public:
     explicit Splicer(std::string_view text) : source_(text) {}
 
-    std::string run(const toml::table& root, const Written& before, const Written& after) && {
+    std::string run(const toml::table& root, const TomlValue& before, const TomlValue& after) && {
         edit_section(root, before, after, {}, {});
         std::string result;
         std::size_t done = 0;
@@ -60,13 +60,13 @@ private:
     };
 
     /// A key whose value was changed stays, with its comment, unless nothing is left of it.
-    static bool is_gone(const Written& before, const Written* after) {
+    static bool is_gone(const TomlValue& before, const TomlValue* after) {
         if (!after) return true;
         const std::string text = after->is_default && before != *after ? after->text() : "";
         return text == "[]" || text == "\"\"" || text == "{}";
     }
 
-    static bool still_has_keys(const Written& before, const Written& after) {
+    static bool still_has_keys(const TomlValue& before, const TomlValue& after) {
         return before.kind == Kind::table && after.kind == Kind::table && after.text() != "{}";
     }
 
@@ -91,7 +91,7 @@ private:
     }
 
     /// The effect itself, a table under a header, or with a `prefix`, one of dotted keys.
-    void edit_section(const toml::table& table, const Written& before, const Written& after,
+    void edit_section(const toml::table& table, const TomlValue& before, const TomlValue& after,
                       const std::string& name, const std::string& prefix) {
         for (const auto& [key, node] : table) {
             if (key != "format" && is_gone(before[key], after.find(key))) remove(node);
@@ -99,10 +99,10 @@ private:
         // A new key goes after the nearest one that precedes it in the description.
         std::size_t anchor =
             prefix.empty() ? source_.line_end(source_.begin(table)) : source_.keys_end(table);
-        for (const Written& part : after.parts) {
+        for (const TomlValue& part : after.parts) {
             const std::string inner = join(name, name.empty() ? "" : ".", part.key);
             const toml::node* node = table.get(part.key);
-            const Written& old = before[part.key];
+            const TomlValue& old = before[part.key];
             if (node && source_.style(*node) != Style::header) anchor = source_.keys_end(*node);
             if (node && (is_gone(old, &part) || edit_in_place(*node, old, part, inner))) continue;
             if (node) remove(*node);
@@ -117,7 +117,7 @@ private:
     }
 
     /// False when the node is spelt in a way that cannot hold the new value.
-    bool edit_in_place(const toml::node& node, const Written& before, const Written& after,
+    bool edit_in_place(const toml::node& node, const TomlValue& before, const TomlValue& after,
                        const std::string& name) {
         const Style style = source_.style(node);
         if (before == after) return true;
@@ -134,7 +134,7 @@ private:
         return true;
     }
 
-    void edit_blocks(const toml::array& list, const Written& before, const Written& after,
+    void edit_blocks(const toml::array& list, const TomlValue& before, const TomlValue& after,
                      const std::string& name) {
         const Origins origins = pair_in_order(before.parts, after.parts);
         for (std::size_t i = 0; i < list.size(); ++i) {
@@ -152,7 +152,7 @@ private:
         }
     }
 
-    void edit_value(const toml::node& node, const Written& before, const Written& after) {
+    void edit_value(const toml::node& node, const TomlValue& before, const TomlValue& after) {
         if (before == after) return;
         const toml::array* list = node.as_array();
         const toml::table* table = node.as_table();
@@ -172,7 +172,7 @@ private:
         return {source_.begin(node), source_.begin(node) + 1, true};
     }
 
-    void edit_list(const toml::array& list, const Written& before, const Written& after) {
+    void edit_list(const toml::array& list, const TomlValue& before, const TomlValue& after) {
         std::vector entries{opener(list)};
         for (const toml::node& node : list) entries.push_back({source_.begin(node), source_.end(node)});
         const Origins origins = pair_in_order(before.parts, after.parts);
@@ -198,14 +198,14 @@ private:
     }
 
     /// As edit_section, between braces. A new key follows the entry that was kept last.
-    void edit_keys(const toml::table& table, const Written& before, const Written& after,
+    void edit_keys(const toml::table& table, const TomlValue& before, const TomlValue& after,
                    const std::string& prefix, std::vector<Entry>& entries) {
         for (const auto& [key, node] : table) {
             if (is_gone(before[key], after.find(key))) add_entries(node, false, entries);
         }
-        for (const Written& part : after.parts) {
+        for (const TomlValue& part : after.parts) {
             const toml::node* node = table.get(part.key);
-            const Written& old = before[part.key];
+            const TomlValue& old = before[part.key];
             if (node && is_gone(old, &part)) continue;
             if (node && (old == part || source_.style(*node) == Style::value)) {
                 edit_value(*node, old, part);
@@ -221,7 +221,7 @@ private:
         }
     }
 
-    void edit_inline_table(const toml::table& table, const Written& before, const Written& after) {
+    void edit_inline_table(const toml::table& table, const TomlValue& before, const TomlValue& after) {
         std::vector entries{opener(table)};
         edit_keys(table, before, after, {}, entries);
         std::ranges::sort(entries, {}, &Entry::end);
@@ -287,13 +287,13 @@ private:
 };
 
 /// Puts the [[emitter]] blocks of `text`, each with its comments, in their new order, and `before` likewise.
-std::string reorder_emitters(std::string_view text, const toml::table& root, Written& before,
-                             const Written& after) {
+std::string reorder_emitters(std::string_view text, const toml::table& root, TomlValue& before,
+                             const TomlValue& after) {
     const SourceText source(text);
     const toml::array* blocks = root["emitter"].as_array();
     if (!blocks || source.style(*blocks) != Style::header) return std::string(text);
-    std::vector<Written>& emitters = std::ranges::find(before.parts, "emitter", &Written::key)->parts;
-    const std::vector<Written> unmoved = emitters;
+    std::vector<TomlValue>& emitters = std::ranges::find(before.parts, "emitter", &TomlValue::key)->parts;
+    const std::vector<TomlValue> unmoved = emitters;
     std::vector<std::size_t> order;
     for (const std::optional<std::size_t> origin : pair_in_any_order(unmoved, after["emitter"].parts)) {
         if (origin) order.push_back(*origin);
@@ -345,14 +345,14 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 }  // namespace
 
-Result<std::string> splice(std::string_view text, const Written& before, const Written& after) {
+Result<std::string> splice(std::string_view text, const TomlValue& before, const TomlValue& after) {
     if (before == after) return std::string(text);
     const std::string_view mark = text.starts_with(byte_order_mark) ? byte_order_mark : "";
     std::string plain = replace_all(text.substr(mark.size()), "\r\n", "\n");
     if (!plain.ends_with('\n')) plain += '\n';
     Result<toml::table> root = parse_toml(plain, "effect.toml");
     if (!root) return root.error();
-    Written reordered = before;
+    TomlValue reordered = before;
     plain = reorder_emitters(plain, *root, reordered, after);
     root = parse_toml(plain, "effect.toml");
     if (!root) return root.error();

@@ -11,6 +11,6 @@ namespace mote {
 
 /// Makes the least change that turns the effect file `text`, which means `before`, into one that means
 /// `after`.
-Result<std::string> splice(std::string_view text, const Written& before, const Written& after);
+Result<std::string> splice(std::string_view text, const TomlValue& before, const TomlValue& after);
 
 }  // namespace mote

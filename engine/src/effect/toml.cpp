@@ -89,7 +89,7 @@ Result<toml::table> parse_toml(std::string_view text, const std::string& path) {
 
     const std::optional<Hazard> hazard = find_hazard(text);
     if (hazard) text = text.substr(0, hazard->offset);
-    // Whatever stands for the hazard is an error on its line, so one on an earlier line is the file's own.
+    // The "?" forces an error on the hazard's line. An error on an earlier line is reported instead.
     toml::parse_result parsed = toml::parse(join(text, hazard ? "?" : ""));
     if (hazard && (parsed || parsed.error().source().begin.line >= position_after(text).line)) {
         return error(position_after(text), hazard->message);

@@ -46,7 +46,7 @@ std::string lower_case(std::string_view word);
 /// `"a", "b" or "c"`.
 std::string one_of(std::span<const std::string_view> words);
 
-/// The known word that `word` is most likely a slip for, or an empty one if none is near.
+/// The known word that `word` is most likely a typo of, or an empty one if none is near.
 std::string_view nearest(std::string_view word, std::span<const std::string_view> known);
 
 /// `; did you mean "a"?`, or else `; expected "a", "b" or "c"`.

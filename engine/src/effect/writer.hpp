@@ -8,19 +8,19 @@
 namespace mote {
 
 /// A value as Mote would write it in TOML.
-struct Written {
+struct TomlValue {
     enum class Kind { scalar, list, table };
 
     Kind kind = Kind::scalar;
     std::string scalar;
-    std::vector<Written> parts;  ///< A table has one for each key that it may have.
-    std::string_view key;        ///< Within a table.
-    bool is_default = false;     ///< It need not be written.
-    bool is_block = false;       ///< It goes under [headers] of its own.
+    std::vector<TomlValue> parts;  ///< A table has one for each key that it may have.
+    std::string_view key;          ///< Within a table.
+    bool is_default = false;       ///< It need not be written.
+    bool is_block = false;         ///< It goes under [headers] of its own.
 
-    const Written* find(std::string_view name) const;
+    const TomlValue* find(std::string_view name) const;
     /// A blank for a key that it lacks.
-    const Written& operator[](std::string_view name) const;
+    const TomlValue& operator[](std::string_view name) const;
 
     /// What follows `key = `. Only a long list takes several lines.
     std::string text() const;
@@ -31,9 +31,9 @@ struct Written {
     /// A block's tables with their headers, each after an empty line.
     std::string blocks(const std::string& name) const;
 
-    bool operator==(const Written&) const = default;
+    bool operator==(const TomlValue&) const = default;
 };
 
-Written to_written(const fields::Value& value);
+TomlValue to_toml(const fields::Value& value);
 
 }  // namespace mote

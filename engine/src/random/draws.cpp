@@ -13,13 +13,13 @@
 namespace mote::random {
 namespace {
 
-/// part_way, for any ends.
+/// lerp_half_open, for any ends.
 template <class Real>
 Real any_part_way(Real share, Real from, Real to) {
     if (std::isfinite(to - from)) [[likely]]
-        return part_way(share, from, to);
+        return lerp_half_open(share, from, to);
     if (!std::isfinite(from) || !std::isfinite(to)) return std::numeric_limits<Real>::quiet_NaN();
-    return 2 * part_way(share, from / 2, to / 2);
+    return 2 * lerp_half_open(share, from / 2, to / 2);
 }
 
 Distribution without_table(Distribution distribution) {
@@ -44,7 +44,7 @@ void Generator::convert_words(std::span<Value> values, Convert convert) {
         position_ += part.size();
         convert(words, part.size(), part.data());
     };
-    // Apart, so that a short fill is a test and a jump, with no registers to save.
+    // A separate function, so that a short fill is a test and a jump, with no registers to save.
     const auto take_and_refill = [](Generator& self, std::span<Value> rest,
                                     auto take_part) __attribute__((noinline)) {
         while (!rest.empty()) {
@@ -111,7 +111,7 @@ std::uint64_t Generator::wide_up_to(std::uint64_t most) {
 }
 
 bool Generator::coin(double probability) {
-    // The words are the digits of an endless fraction; only a tie with the probability's needs the next one.
+    // Compares a uniform real with the probability, 32 bits at a time. Only a tie needs another word.
     for (;;) {
         probability = probability * 0x1p32 - (*this)();
         const bool above = probability > 0;

@@ -17,12 +17,12 @@ constexpr std::uint32_t buffer_words = Generator::buffer_words;
 
 /// Several vectors as one lane type. Each round of Philox waits for the last, so one vector alone would
 /// leave the multipliers idle.
-struct Abreast {
+struct Interleaved {
     static constexpr unsigned count = native_isa == Isa::scalar ? 2 : 4;
     U vectors[count];
 
-    Abreast() = default;
-    Abreast(std::uint32_t value) {
+    Interleaved() = default;
+    Interleaved(std::uint32_t value) {
         each([&](unsigned i) { vectors[i] = value; });
     }
 
@@ -31,18 +31,18 @@ struct Abreast {
         for (unsigned i = 0; i < count; ++i) visit(i);
     }
 
-    friend Abreast operator^(Abreast a, const Abreast& b) {
+    friend Interleaved operator^(Interleaved a, const Interleaved& b) {
         each([&](unsigned i) { a.vectors[i] = a.vectors[i] ^ b.vectors[i]; });
         return a;
     }
 
-    friend Abreast operator+(Abreast a, const Abreast& b) {
+    friend Interleaved operator+(Interleaved a, const Interleaved& b) {
         each([&](unsigned i) { a.vectors[i] = a.vectors[i] + b.vectors[i]; });
         return a;
     }
 
-    friend Wide<Abreast> multiply_wide(const Abreast& a, const Abreast& b) {
-        Wide<Abreast> products;
+    friend Wide<Interleaved> multiply_wide(const Interleaved& a, const Interleaved& b) {
+        Wide<Interleaved> products;
         each([&](unsigned i) {
             using lanes::multiply_wide;
             const Wide<U> product = multiply_wide(a.vectors[i], b.vectors[i]);
@@ -53,18 +53,19 @@ struct Abreast {
     }
 };
 
-Wide<Abreast> halves(std::uint64_t number) {
+Wide<Interleaved> halves(std::uint64_t number) {
     return {static_cast<std::uint32_t>(number), static_cast<std::uint32_t>(number >> 32U)};
 }
 
 /// Word p is word p % 4 of the block whose counter is p / 4.
 void philox_words(std::uint64_t key, std::uint64_t position, std::uint32_t* out) {
-    const Wide<Abreast> first = halves(position / 4);
-    for (std::uint32_t block = 0; block < buffer_words / 4; block += Abreast::count * width<L>) {
-        Abreast offsets;
-        Abreast::each([&](unsigned i) { offsets.vectors[i] = lane_numbers<L>() + (block + i * width<L>); });
-        const auto words = philox_block<Abreast>({first.low + offsets, first.high, 0U, 0U}, halves(key));
-        Abreast::each([&](unsigned i) {
+    const Wide<Interleaved> first = halves(position / 4);
+    for (std::uint32_t block = 0; block < buffer_words / 4; block += Interleaved::count * width<L>) {
+        Interleaved offsets;
+        Interleaved::each(
+            [&](unsigned i) { offsets.vectors[i] = lane_numbers<L>() + (block + i * width<L>); });
+        const auto words = philox_block<Interleaved>({first.low + offsets, first.high, 0U, 0U}, halves(key));
+        Interleaved::each([&](unsigned i) {
             std::uint32_t* next = out + std::size_t{4} * (block + i * width<L>);
             for (const U vector : interleave(words[0].vectors[i], words[1].vectors[i], words[2].vectors[i],
                                              words[3].vectors[i])) {
@@ -128,7 +129,7 @@ void convert(Words words, std::size_t count, Value* out, auto make) {
 }
 
 MOTE_KERNEL void make_uniform(Words words, std::size_t count, float* out, float from, float to) {
-    convert(words, count, out, [=](U word) { return part_way<L>(unit<L>(word), from, to); });
+    convert(words, count, out, [=](U word) { return lerp_half_open<L>(unit<L>(word), from, to); });
 }
 
 template <Distribution distribution>

@@ -6,11 +6,12 @@
 
 namespace mote::random {
 
-/// The point at `share`, in [0, 1), of the way. `to - from` must be finite.
+/// Linear interpolation for `t` in [0, 1) that never returns `to`, unless that is `from`. `to - from` must be
+/// finite.
 template <class Real>
-Real part_way(Real share, Real from, Real to) {
-    // Rounding gives `from` half of a step's share and `to` the other half, so this also evens the odds.
-    const Real value = from + share * (to - from);
+Real lerp_half_open(Real t, Real from, Real to) {
+    // Rounding gives each end half the probability of an inner value, so this also keeps it uniform.
+    const Real value = from + t * (to - from);
     return select(value == to, from, value);
 }
 

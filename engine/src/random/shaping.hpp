@@ -13,13 +13,13 @@ namespace mote::random {
 
 using namespace lanes;
 
-/// Even on [0, 1), from the top 24 bits.
+/// Uniform on [0, 1), from the top 24 bits.
 template <class L>
 Float<L> unit(Uint<L> word) {
     return to_float(as_int(word >> 8U)) * 0x1p-24f;
 }
 
-/// Even and symmetric on (-1, 1), from the top 24 bits: within 2^-24 of the signed word times 2^-31.
+/// Uniform and symmetric on (-1, 1), from the top 24 bits: within 2^-24 of the signed word times 2^-31.
 template <class L>
 Float<L> signed_unit(Uint<L> word) {
     return to_float(as_int((word & 0xFFFFFF00U) | 0x80U)) * 0x1p-31f;
@@ -44,13 +44,14 @@ Float<L> truncated_normal(Float<L> x) {
     return clamp(sigmas * (1.0f / 3), -1.0f, 1.0f);
 }
 
-/// The words of a column of a density table. Each side of its threshold has a foot, a square and a slope.
+/// Word offsets in a column of a density table. Each side of the threshold has three: its triangle's foot
+/// (the end with zero density), the squared distance from the foot at the threshold, and that square's slope.
 namespace density_word {
 inline constexpr std::uint32_t columns = 0, threshold = 1, below = 2, above = 5, stride = 8;
 }
 
-/// A piecewise linear density is a sum of triangles. An alias table picks one, and what is left of the word
-/// is the squared distance from its foot.
+/// A piecewise linear density is a sum of triangles. An alias table picks one, and the rest of the word
+/// inverts its CDF, which is proportional to the squared distance from its foot.
 template <class L, class Table>
 Float<L> follow_density(Uint<L> word, const Table& table) {
     const auto place = multiply_wide(word & 0xFFFFFF00U, table(Uint<L>(density_word::columns)));

@@ -35,23 +35,23 @@ struct Column {
 };
 
 /// Vose's method (1991), in integers so that nothing is left over: each column is `height` tall.
-std::vector<Column> level(std::vector<std::uint64_t> shares, std::uint32_t height) {
+std::vector<Column> alias_columns(std::vector<std::uint64_t> shares, std::uint32_t height) {
     std::vector<Column> columns(shares.size());
-    std::vector<std::uint32_t> poor;
-    std::vector<std::uint32_t> rich;
+    std::vector<std::uint32_t> underfull;
+    std::vector<std::uint32_t> overfull;
     for (std::uint32_t i = 0; i < shares.size(); ++i) {
-        columns[i] = {.alias = i};  // A full column is all alias, of itself.
-        (shares[i] < height ? poor : rich).push_back(i);
+        columns[i] = {.alias = i};  // A full column is its own alias.
+        (shares[i] < height ? underfull : overfull).push_back(i);
     }
-    while (!poor.empty()) {
-        const std::uint32_t taker = poor.back();
-        const std::uint32_t giver = rich.back();
-        poor.pop_back();
-        columns[taker] = {static_cast<std::uint32_t>(shares[taker]), giver};
-        shares[giver] -= height - shares[taker];
-        if (shares[giver] < height) {
-            rich.pop_back();
-            poor.push_back(giver);
+    while (!underfull.empty()) {
+        const std::uint32_t filled = underfull.back();
+        const std::uint32_t donor = overfull.back();
+        underfull.pop_back();
+        columns[filled] = {static_cast<std::uint32_t>(shares[filled]), donor};
+        shares[donor] -= height - shares[filled];
+        if (shares[donor] < height) {
+            overfull.pop_back();
+            underfull.push_back(donor);
         }
     }
     return columns;
@@ -77,7 +77,8 @@ struct Triangle {
     double run = 0;
 };
 
-std::vector<std::uint32_t> lay_out(std::span<const Triangle> triangles, std::span<const double> areas) {
+std::vector<std::uint32_t> build_density_table(std::span<const Triangle> triangles,
+                                               std::span<const double> areas) {
     constexpr std::uint32_t words = 1U << 24U;
     const std::vector<std::uint64_t> shares = apportion(areas, words);
     const auto count = static_cast<std::uint32_t>(shares.size());
@@ -97,7 +98,7 @@ std::vector<std::uint32_t> lay_out(std::span<const Triangle> triangles, std::spa
     };
 
     std::vector<std::uint32_t> table(std::size_t{count} * density_word::stride);
-    const std::vector<Column> columns = level(shares, height);
+    const std::vector<Column> columns = alias_columns(shares, height);
     for (std::uint32_t i = 0; i < count; ++i) {
         std::uint32_t* column = &table[std::size_t{i} * density_word::stride];
         const auto [own, alias] = columns[i];
@@ -132,7 +133,8 @@ Result<std::vector<std::uint32_t>> alias_table(std::span<const double> weights) 
     std::vector<std::uint64_t> shares = apportion(weights, words);
     const auto count = static_cast<std::uint32_t>(shares.size());
     std::vector<std::uint32_t> table{count};
-    for (const auto [own, alias] : level(std::move(shares), static_cast<std::uint32_t>(words / count))) {
+    for (const auto [own, alias] :
+         alias_columns(std::move(shares), static_cast<std::uint32_t>(words / count))) {
         table.push_back(own * count + alias);
     }
     return table;
@@ -161,7 +163,7 @@ Result<std::vector<std::uint32_t>> density_table(std::span<const CurvePoint> poi
         left = right;
     }
     if (areas.empty()) return Error{"the density has no area; raise it above zero somewhere"};
-    return lay_out(triangles, areas);
+    return build_density_table(triangles, areas);
 }
 
 }  // namespace mote::random
