@@ -187,7 +187,8 @@ inline constexpr std::string_view built_in_meshes[] = {"cube", "rock", "shard", 
 inline constexpr std::string_view distribution_names[] = {"uniform", "pinch",    "bowl",
                                                           "cubic",   "gaussian", "curve"};
 /// For the `density` curve of a Range or ColorRange.
-inline constexpr Quantity density{.high = 1e6, .rule = Quantity::Rule::density, .along = "the range"};
+inline constexpr Quantity density{
+    .unit = "", .high = 1e6, .rule = Quantity::Rule::density, .along = "the range"};
 
 /// The root of a walk. The argument must outlive the result. If it is really const, as Effect::spec() is,
 /// only read through the result, and never call Field::of for an absent optional.
