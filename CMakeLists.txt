@@ -1,5 +1,13 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(mote VERSION 0.1.0 DESCRIPTION "A particle-effects engine for SIMD and the GPU" LANGUAGES C CXX)
+
+# Cross compilers lag, so a cross build takes any with enough of C++23.
+set(oldest_GNU 16)
+set(oldest_Clang 22)
+if(NOT CMAKE_CROSSCOMPILING AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "Mote needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, and ${CMAKE_CXX_COMPILER} is "
+                      "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 option(MOTE_GL "Build mote::gl, the renderer and the GPU back end" ON)
 option(MOTE_PROGRAM "Build the mote program, which needs MOTE_GL" ${PROJECT_IS_TOP_LEVEL})

@@ -1,6 +1,6 @@
 // The GPU back end, through a headless context.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "groups.hpp"
 #include "headless/headless.hpp"

@@ -4,13 +4,14 @@ add_custom_target(mote_generated)
 # Gives one of Mote's own targets its language level, warnings and arithmetic. All of it is private:
 # nothing reaches a project that links Mote.
 function(mote_configure target)
-  target_compile_features(${target} PRIVATE cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+  target_compile_features(${target} PRIVATE cxx_std_23)
+  set_target_properties(${target} PROPERTIES C_STANDARD 23 CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF
+                                             POSITION_INDEPENDENT_CODE ON
                                              COMPILE_WARNING_AS_ERROR ${MOTE_WARNINGS_AS_ERRORS})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
   # Designated initialisers leave out fields on purpose: every setting has a default.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
-  # A switch that misses an enumerator is an error in every build.
+  # A switch that misses an enumerator is an error in every build, so those over kinds have no default.
   target_compile_options(${target} PRIVATE -Werror=switch)
   # The same bits everywhere: no fused multiply-add, and no fast-math inherited from a parent project.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
@@ -23,6 +24,7 @@ function(mote_add_library name)
   mote_configure(mote_${name})
   set_target_properties(mote_${name} PROPERTIES EXPORT_NAME ${name} VERSION ${PROJECT_VERSION}
                                                 SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  # The public headers keep to C++20 and C99, so that a host need not change its own language level.
   target_compile_features(mote_${name} PUBLIC cxx_std_20)
   target_include_directories(mote_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/engine/include>)
 endfunction()

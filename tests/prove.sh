@@ -3,7 +3,7 @@
 # functions. A part that needs a build of its own makes it in build-<preset>, from the preset of that name.
 
 parts=(compilers aarch64 old-cpu newest mingw asan tsan fuzz effects)
-clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
+clang_packages=(clang-22 libclang-rt-22-dev llvm-22)
 # Instrumented code is inlined less, and is not meant for other CPUs.
 sanitized=(--exclude-regex shares_no_code)
 
@@ -83,7 +83,8 @@ prove_old-cpu() {
 
 prove_newest() {
     local prefix=$root/build-newest/libraries
-    [[ -d $prefix ]] || micromamba create -y -q -p "$prefix" -c conda-forge xsimd glm glfw imgui libvulkan-headers
+    [[ -d $prefix ]] || micromamba create -y -q -p "$prefix" -c conda-forge xsimd glm glfw imgui libvulkan-headers \
+        fmt tbb-devel nlohmann_json cli11 gtest gmock
     micromamba list -p "$prefix" | grep -E '^ *(xsimd|glm|glfw|imgui) '
     build_preset newest all
     test_preset newest

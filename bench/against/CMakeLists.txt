@@ -3,7 +3,7 @@
 #
 #   OTHER_SOURCE_DIR  that commit's sources
 #   GENERATED_DIR     this tree's build/generated, for the embedded workloads
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(mote_against C CXX)
 
 add_subdirectory(${OTHER_SOURCE_DIR} other EXCLUDE_FROM_ALL)

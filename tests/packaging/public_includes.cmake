@@ -1,6 +1,6 @@
 # cmake -P public_includes.cmake: fails if the program or an example includes a private header of the engine.
 # They reach effects and worlds through <mote/...> alone, which proves that a host can do what they do.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR}/../.. ABSOLUTE)
 set(private ${root}/engine/src)

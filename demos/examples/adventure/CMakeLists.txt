@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(adventure CXX)
 
 if(NOT TARGET mote::random) # Mote's own build makes this example too.

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(glfw_scene C CXX)
 
 # An installed Mote if there is one, and otherwise a clone. By default, that is of this repository.

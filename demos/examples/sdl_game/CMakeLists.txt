@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(sdl_game C)
 
 find_package(mote 0.1 REQUIRED COMPONENTS gl)

@@ -1,5 +1,5 @@
 # A host that has its own glad, GLEW, stb_image, tinyobjloader and Dear ImGui.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(clash C CXX)
 
 find_package(mote REQUIRED COMPONENTS gl)

@@ -1,5 +1,5 @@
 # Takes Mote through add_subdirectory, and compiles the C++ in its README.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(subproject C CXX)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
