@@ -8,6 +8,7 @@ target_link_libraries(mote_core PUBLIC mote_random $<BUILD_INTERFACE:glm::glm>)
 add_subdirectory(src/effect)
 add_subdirectory(src/plan)
 add_subdirectory(src/backend)
+add_subdirectory(src/order)
 add_subdirectory(src/cpu)
 add_subdirectory(src/world)
 

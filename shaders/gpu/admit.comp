@@ -17,6 +17,7 @@ const uint per_thread = 8u;
 
 uint index_of(uint rank) { return ordered ? order[rank] : rank; }
 uint field(uint rank, uint offset) { return queues[spawn_at(index_of(rank), host_spawns) + offset]; }
+uint row_of(uint rank) { return field(rank, SPAWN_OWNER) & ROW_MASK; }
 
 void synchronize() {
     groupMemoryBarrier();
@@ -48,7 +49,7 @@ uint first_of_row(uint row, uint rank) {
     uint low = 0u;
     while (low < rank) {
         uint middle = (low + rank) / 2u;
-        if (field(middle, SPAWN_ROW) < row) low = middle + 1u; else rank = middle;
+        if (row_of(middle) < row) low = middle + 1u; else rank = middle;
     }
     return low;
 }
@@ -65,7 +66,7 @@ void main() {
     if (capacity != none) {
         number_births(spawns, none);
         for_each(rank, spawns) {
-            uint row = field(rank, SPAWN_ROW);
+            uint row = row_of(rank);
             uint taken = live_in(row) + (starts[rank] - starts[first_of_row(row, rank)]);
             counts[rank] = min(counts[rank], capacity - min(taken, capacity));
         }
@@ -73,7 +74,7 @@ void main() {
 
     uint births = number_births(spawns, min(budget - min(live, budget), slots - count));
     for_each(rank, spawns) {
-        uint row = field(rank, SPAWN_ROW);
+        uint row = row_of(rank);
         uint admitted = min(counts[rank], births - starts[rank]);
         uint refused = field(rank, SPAWN_COUNT) - admitted;
         atomicAdd(live_in(row), admitted);

@@ -1,6 +1,6 @@
 // Finds out whether any particle is in view. Once one is, later threads have nothing to do.
 
-#define stamp given(0u)
+#define stamp given(VIEW_STAMP)
 
 void set_seen() { header(SEEN) = stamp; }
 

@@ -1,11 +1,13 @@
 // Writes the instance data of the particles whose rank falls in the bound part of the streams.
 
 layout(std430, binding = 3) restrict readonly buffer Ranks { uint ranks[]; };
+layout(std430, binding = 6) restrict readonly buffer Places { uint places[]; };
 // One range of the output, however many streams there are, seen as elements of either size.
 layout(std430, binding = 4) writeonly buffer Narrow { uvec2 narrow[]; };
 layout(std430, binding = 5) writeonly buffer Wide { uvec4 wide[]; };
 
-#define ranked (given(0u) != 0u)
+#define ranked ((given(0u) & 1u) != 0u)
+#define routed ((given(0u) & 2u) != 0u)
 #define first_rank given(1u)
 #define bound_ranks given(2u)
 #define per_particle given(3u)
@@ -24,8 +26,10 @@ void put_4_words(uint stream, uint index, uint a, uint b, uint c, uint d) {
 
 void main() {
     uint count = header(SORTED);
-    if (!take_slot(0u, count)) return;
-    uint rank = ranked ? ranks[slot] : slot;
+    if (count == 0u || !take_slot(0u, header(COUNT))) return;
+    uint rank = routed ? places[slot] : slot;
+    if (rank == none) return;
+    if (ranked) rank = ranks[slot];
     if (rank - first_rank >= bound_ranks) return;
     element = (rank - first_rank) * per_particle;
     kernel();

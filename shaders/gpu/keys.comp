@@ -1,4 +1,4 @@
-// Writes the sort key of each particle that is to be drawn.
+// Writes the sort key of each particle, if any is to be drawn.
 
 layout(std430, binding = 4) restrict writeonly buffer Key { uint words[]; } key[4];
 
@@ -10,5 +10,5 @@ void put_key(uint first, uint second, uint third, uint fourth) {
 }
 
 void main() {
-    if (take_slot(0u, header(SORTED))) kernel();
+    if (header(SORTED) != 0u && take_slot(0u, header(COUNT))) kernel();
 }

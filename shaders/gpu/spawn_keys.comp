@@ -9,7 +9,7 @@ void main() {
     if (gl_GlobalInvocationID.x == 0u) header(SORTED) = count;
     for_each(index, count) {
         uint spawn = spawn_at(index, host_spawns);
-        key[0].words[index] = queues[spawn + SPAWN_ROW];
+        key[0].words[index] = queues[spawn + SPAWN_OWNER] & ROW_MASK;
         key[1].words[index] = ~queues[spawn + SPAWN_AGO];
         key[2].words[index] = queues[spawn + SPAWN_ID + 1u];
         key[3].words[index] = queues[spawn + SPAWN_ID];

@@ -405,5 +405,44 @@ TEST(CHost, IsToldOfWrongOptions) {
     EXPECT_EQ(world, nullptr);
 }
 
+TEST(CViews, ViewsDetailAndTheProfileAreThoseOfCpp) {
+    const auto effect = parse("[[emitter]]\nbursts = [{ count = 100 }]\nspeed = 0\nmax_distance = 50");
+    const auto world = make_world();
+    std::array<mote_instance, 3> instances{};
+    for (std::size_t index = 0; index < instances.size(); ++index) {
+        mote_play_options options = mote_default_play_options();
+        options.keep = true;
+        options.transform.position.x = 40 * static_cast<float>(index);
+        ASSERT_OK(mote_play(world.get(), effect.get(), &options, &instances[index], nullptr));
+    }
+    const mote_vec3 viewpoint{0, 0, 0};
+    ASSERT_OK(mote_set_viewpoints(world.get(), &viewpoint, 1, nullptr));
+    ASSERT_OK(mote_set_instance_quality(world.get(), instances[1], 0.5f, nullptr));
+    ASSERT_OK(mote_set_profiling(world.get(), true, nullptr));
+    ASSERT_OK(mote_step(world.get(), 0.1, nullptr));
+    EXPECT_EQ(mote_set_order_bias(world.get(), instances[0], 1e9f, nullptr), MOTE_INVALID);
+
+    const mote_effect_profile* effects = nullptr;
+    size_t count = 0;
+    ASSERT_OK(mote_get_profile(world.get(), &effects, &count, nullptr));
+    ASSERT_EQ(count, 1U);
+    EXPECT_EQ(effects->effect_id, mote_effect_id(effect.get()));
+    EXPECT_EQ(effects->instances, 3U);
+    ASSERT_EQ(effects->emitter_count, 1U);
+    EXPECT_EQ(effects->emitters->particles, 150U);
+    EXPECT_GT(effects->total.step_time, 0);
+    EXPECT_REFUSES_NULLS(mote_get_profile, world.get(), &effects, &count);
+
+    ASSERT_OK(mote_hide(world.get(), instances[0], true, nullptr));
+    ASSERT_OK(mote_set_views(world.get(), instances[2], 2, nullptr));
+    mote_extract_options view = mote_default_extract_options();
+    view.views = 1;
+    const mote_instance* visible = nullptr;
+    ASSERT_OK(mote_find_visible(world.get(), &view, &visible, &count, nullptr));
+    ASSERT_EQ(count, 1U);
+    EXPECT_EQ(visible->index, instances[1].index);
+    EXPECT_REFUSES_NULLS(mote_find_visible, world.get(), nullptr, &visible, &count);
+}
+
 }  // namespace
 }  // namespace mote::test

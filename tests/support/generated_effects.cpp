@@ -64,6 +64,9 @@ public:
                           .sky = color(),
                           .ground = one_in(2),
                           .time = between(0, 3)};
+
+        if (one_in(4)) spec.lod.quality_by_distance = {{5, 1}, {static_cast<float>(between(6, 50)), 0.25f}};
+        if (one_in(4)) spec.emitters.back().max_distance = static_cast<float>(between(1, 50));
         fields::reset_inactive(fields::describe(spec));
         return spec;
     }

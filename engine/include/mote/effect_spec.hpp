@@ -292,6 +292,9 @@ struct Emitter {
     std::optional<bool> sort;  ///< Back to front. When left out, on for alpha and premultiplied blending.
     std::uint32_t layer = 0;   ///< 0 to 31; lower layers are drawn first.
 
+    /// Level of detail: no births further than this from the world's nearest viewpoint.
+    std::optional<float> max_distance;
+
     bool operator==(const Emitter&) const = default;
 };
 
@@ -352,11 +355,19 @@ struct Scene {
     bool operator==(const Scene&) const = default;
 };
 
+/// How the effect thins with its distance from the world's nearest viewpoint.
+struct LevelOfDetail {
+    Curve quality_by_distance;  ///< The share of births that is kept, from 0 to 1, over metres.
+
+    bool operator==(const LevelOfDetail&) const = default;
+};
+
 struct EffectSpec {
     std::vector<Emitter> emitters;
     std::vector<BurstChain> chains;
     std::vector<Parameter> parameters;
     Scene scene;
+    LevelOfDetail lod;
 
     bool operator==(const EffectSpec&) const = default;
 };

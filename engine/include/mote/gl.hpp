@@ -46,10 +46,11 @@ struct DrawOptions {
 
     Light light;
     std::uint32_t layers = ~0U;  ///< Bit n draws layer n.
-    bool cull = true;            ///< Skip batches that lie wholly outside the view.
+    bool cull = true;            ///< Skip what lies outside the view.
+    std::uint32_t views = ~0U;   ///< Draws the instances that share a bit with it; see World::set_views.
 
     /// The options with which World::extract gives the data for this view.
-    ExtractOptions extraction() const { return {Camera{view, projection, reversed_z}, layers, cull}; }
+    ExtractOptions extraction() const { return {Camera{view, projection, reversed_z}, layers, cull, views}; }
 };
 
 /// A GL_TEXTURE_2D that the host owns. Its pixels may change; its format and filters are read when it is set.

@@ -30,7 +30,9 @@ struct GpuBatch {
     Batch batch;
     std::uint32_t buffer = 0;  ///< An OpenGL buffer that the back end owns.
     /// Where in `buffer` the command for glDrawArraysIndirect is. It has an instance for each particle, or
-    /// for each point of a strip but the last, and 4 vertices, or as many as the emitter's mesh.
+    /// for each point of a strip but the last, and 4 vertices, or as many as the emitter's mesh. An emitter's
+    /// batches
+    /// share their streams, and the command's base instance says where in them this one starts.
     std::size_t command = 0;
 };
 

@@ -28,7 +28,8 @@ struct Camera {
 struct ExtractOptions {
     std::optional<Camera> camera;  ///< Without one, nothing is culled or sorted by depth.
     std::uint32_t layers = ~0U;    ///< Bit n takes layer n.
-    bool cull = true;              ///< Leave out batches that lie wholly outside the camera's view.
+    bool cull = true;              ///< Leave out what lies outside the camera's view.
+    std::uint32_t views = ~0U;     ///< Takes the instances that share a bit with it; see World::set_views.
 };
 
 /// The elements of a batch's streams. Each stream is a tight array of one of them.
@@ -64,7 +65,8 @@ struct Axis {
 
 }  // namespace stream
 
-/// All particles of one emitter, or all points of its trails or ribbons, across all instances: one draw.
+/// One draw: particles of one emitter, or points of its trails or ribbons, from any number of instances. An
+/// emitter has several batches where other things must be drawn between its particles.
 struct Batch {
     enum class Kind { particles, trails, ribbons };
 
@@ -78,6 +80,8 @@ struct Batch {
     std::size_t colors = 0;
     std::optional<std::size_t> spins;  ///< Left out when nothing turns and every frame is 0.
     std::optional<std::size_t> axes;   ///< Only for stretched, flat and mesh particles.
+
+    bool solid = false;  ///< Opaque meshes, which come first in their layer and should write depth.
 };
 
 }  // namespace mote

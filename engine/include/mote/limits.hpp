@@ -53,6 +53,7 @@ inline constexpr float position = 1e9f;  ///< Metres from the origin.
 inline constexpr std::uint32_t instances = 1'000'000;
 inline constexpr std::uint32_t host_forces = 256;
 inline constexpr std::uint32_t host_colliders = 256;
+inline constexpr std::uint32_t viewpoints = 64;
 inline constexpr std::uint32_t budget = 1U << 28U;
 /// Deaths and collisions that the GPU back end reports for one effect in one step. The rest go unreported.
 inline constexpr std::uint32_t gpu_reports = 1U << 16U;

@@ -96,6 +96,24 @@ struct WorldStatus {
     std::uint64_t bytes = 0;  ///< Memory of those slots.
 };
 
+/// What an emitter, or a whole effect, holds and costs over all its instances. Draws and times are those of
+/// the last step and of the views extracted since, and are 0 without World::set_profiling. On the GPU back
+/// end, particles and times arrive a few steps late, and times are on the GPU's clock.
+struct Cost {
+    std::uint64_t particles = 0;
+    std::uint64_t bytes = 0;
+    std::uint32_t draws = 0;
+    double step_time = 0;     ///< Seconds.
+    double extract_time = 0;  ///< Seconds of measuring, sorting and writing instance data.
+};
+
+struct EffectProfile {
+    Effect effect;
+    std::uint32_t instances = 0;
+    Cost total;
+    std::vector<Cost> emitters;
+};
+
 struct Event {
     enum class Kind {
         finished,   ///< The instance's last particle has gone. Unless it is kept, its handle is now stale.
@@ -181,6 +199,17 @@ public:
     Result<> set_parameter(Instance instance, std::string_view name, float value);
     Result<> set_parameter(Instance instance, std::string_view name, Color tint);
 
+    /// Keeps this share of the instance's births, bursts too. It multiplies the world's quality.
+    Result<> set_quality(Instance instance, float quality);
+
+    // These three change only drawing, and act at once.
+    /// A hidden instance plays on, but is in no view.
+    Result<> hide(Instance instance, bool hidden = true);
+    /// A mask of the views that it is in; all of them at first. See ExtractOptions::views.
+    Result<> set_views(Instance instance, std::uint32_t views);
+    /// Orders it as if it were so many metres nearer the camera. The depth test still sees its true place.
+    Result<> set_order_bias(Instance instance, float metres);
+
     /// Births from an emitter (its index in the effect), at the start of the next step.
     Result<> burst(Instance instance, std::uint32_t emitter, std::uint32_t count);
     Result<> emit(Instance instance, std::uint32_t emitter, std::span<const Emission> emissions);
@@ -196,6 +225,9 @@ public:
     Result<> set_budget(std::uint32_t particles);
     /// Keeps this share of births, from 0 to 1, chosen by id. Those that stay are unchanged.
     Result<> set_quality(float quality);
+    /// Where the players look from, for the effects' levels of detail. With none, distance changes nothing.
+    Result<> set_viewpoints(std::span<const glm::vec3> positions);
+    Result<> set_viewpoint(glm::vec3 position) { return set_viewpoints({&position, 1}); }
 
     /// Moves the origin by `offset`, at once. Everything stays where it is, so positions change by -offset.
     /// They are floats, so shifts of whole metres round least.
@@ -209,15 +241,23 @@ public:
     /// Encloses all that the instance draws; empty without particles. The GPU back end starts to measure an
     /// effect at the first call, and answers a few steps late.
     std::optional<Bounds> bounds(Instance instance) const;
+    /// Replaces `instances` with those that a view may see. Each counts by its particles and by the room that
+    /// they would take, so a host can put the others to sleep and wake these. It never waits for the GPU.
+    Result<> find_visible(const ExtractOptions& view, std::vector<Instance>& instances) const;
     /// What the last step found, valid until the next.
     std::span<const Event> events() const;
+
+    /// Counts draws and times each emitter, which costs about 50 ns for each.
+    void set_profiling(bool on);
+    /// Each effect that the world holds, in the order in which they were first played.
+    std::vector<EffectProfile> profile() const;
 
     /// Waits for the GPU, so that status, bounds and events are those of the last step.
     Result<> synchronize();
     /// The instance's particles, ordered by emitter and id. It waits for the GPU.
     Result<std::vector<Particle>> particles(Instance instance) const;
 
-    /// Bytes that extract() needs for these layers, until the next step. It waits for the GPU.
+    /// The most bytes that extract() can need for these layers, until the next step. It waits for the GPU.
     std::size_t instance_data_size(std::uint32_t layers = ~0U) const;
     /// Writes instance data to `memory`, which it never reads, and lists the batches in drawing order.
     /// It is fastest when `memory` is aligned to 64 bytes, and must be aligned to 4. It waits for the GPU.

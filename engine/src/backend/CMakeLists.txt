@@ -1,1 +1,1 @@
-target_sources(mote_core PRIVATE backend.cpp viewpoint.cpp)
+target_sources(mote_core PRIVATE backend.cpp bounds_estimate.cpp draw_plan.cpp view_volume.cpp)

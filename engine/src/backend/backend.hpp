@@ -10,7 +10,8 @@
 #include <mote/instance_data.hpp>
 #include <mote/result.hpp>
 
-#include "backend/viewpoint.hpp"
+#include "backend/draw_plan.hpp"
+#include "backend/profile.hpp"
 #include "kernels/instance_data.hpp"
 #include "kernels/plan.hpp"
 
@@ -19,7 +20,18 @@ namespace mote {
 using Spawn = kernels::Spawn<float>;
 using Report = kernels::Report<float>;
 using Extent = kernels::Extent<float>;
+using ClumpBounds = kernels::ClumpBounds<float>;
 using ParticleRecord = kernels::ParticleRecord<float>;
+
+/// A place where the host has emitted particles. They and their descendants are a clump of their own, so that
+/// the impacts which one instance serves are culled and ordered one by one.
+struct Site {
+    static constexpr std::uint32_t unused = ~0U;
+
+    std::uint32_t row = unused;
+    kernels::Vec3<float> position{};
+    std::uint64_t first_step = 0;
+};
 
 /// What a world asks of one effect's particles. The world owns it, and changes it only just before a step, a
 /// replan, a rebase or a translation.
@@ -33,9 +45,25 @@ struct StepInput {
 
     std::int32_t most_ticks = 0;  ///< Of any row's span.
     std::uint32_t row_flags = 0;  ///< Those that any playing row has.
-    bool params_changed =
-        false;                  ///< Some EmitterParams have changed, or the tables have grown, in this step.
-    bool size_or_tint = false;  ///< Some size or tint is not 1.
+    bool params_changed = false;  ///< In this step; or the tables have grown.
+    bool size_or_tint = false;    ///< Some size or tint is not 1.
+    bool closed_form = false;     ///< Emitters without sub-steps of their own need none in this step.
+    bool paths_changed = false;   ///< Since the last step, closed-form paths may have been bent.
+
+    std::vector<Site> sites;
+    std::vector<std::uint32_t> new_sites;    ///< Those that came into use in this step.
+    std::vector<std::uint64_t> start_steps;  ///< By row: the step in which it last began without particles.
+
+    std::uint32_t clumps() const { return clump_of_row(rows_in_use); }
+    std::uint32_t clump_of_row(std::uint32_t row) const {
+        return static_cast<std::uint32_t>(sites.size()) + row;
+    }
+    /// Site::unused for a clump that has no instance.
+    std::uint32_t row_of_clump(std::uint32_t clump) const {
+        const std::uint32_t row = clump < sites.size() ? sites[clump].row : clump - clump_of_row(0);
+        return row < rows_in_use && (rows[row].flags & kernels::InstanceRecord::vacant) == 0 ? row
+                                                                                             : Site::unused;
+    }
 };
 
 /// Puts spawns in the order in which they are admitted when not all fit: by instance, and then the oldest
@@ -49,6 +77,8 @@ struct Environment {
     std::span<const kernels::ColliderData> colliders;
     bool colliders_move = false;
     std::uint32_t budget = 0;
+    std::uint32_t quality = kernels::full_quality;
+    std::span<const kernels::Vec3<float>> viewpoints;
 
     bool has_host_fields() const { return !forces.empty() || !colliders.empty(); }
 };
@@ -79,7 +109,14 @@ struct MemoryUsage {
     std::uint64_t bytes = 0;
 };
 
-/// The particles of one effect: a pool for each emitter, shared by all instances.
+/// How closely bounds must fit. Each is dearer than the one before.
+enum class Fit {
+    sample,  ///< They hold only some of the particles.
+    loose,   ///< They may hold all that closed-form paths have yet to cover.
+    tight,
+};
+
+/// The particles of all instances of one effect.
 class Pools {
 public:
     virtual ~Pools() = default;
@@ -97,7 +134,13 @@ public:
     virtual void poll() = 0;
     /// It may be some steps old.
     virtual StepOutput& output() = 0;
-    virtual MemoryUsage usage() const = 0;
+    virtual MemoryUsage usage(std::uint32_t emitter) const = 0;
+    /// Never waits, and so may be true of an emitter that has none.
+    virtual bool may_have_particles(std::uint32_t emitter) const = 0;
+    /// By clump; valid until the next call for this emitter and fit. It never waits.
+    virtual std::span<const ClumpBounds> clump_bounds(std::uint32_t emitter, Fit fit) = 0;
+    /// Whether those are only estimates, which particles may lie outside.
+    virtual bool estimates_bounds() const = 0;
     /// Never waits. Empty when the row has no particles, or none were measured since step `since`.
     virtual std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) = 0;
 
@@ -107,30 +150,9 @@ public:
     /// Replaces `particles` with those of one row, the lingering dead among them.
     virtual Result<> read_particles(std::uint32_t emitter, std::uint32_t row,
                                     std::vector<ParticleRecord>& particles) = 0;
-};
 
-/// A batch that is yet to be counted, laid out and written.
-struct BatchSource {
-    /// Of each stream: the strictest that OpenGL may ask of a buffer range. It also leaves room for a whole
-    /// vector of lanes at the stream's end.
-    static constexpr std::size_t alignment = 256;
-
-    Pools* pools;
-    const Effect* effect;
-    const kernels::EmitterPlan* plan;
-    std::uint32_t emitter;
-    Batch::Kind kind;
-
-    bool is_sorted(const std::optional<Viewpoint>& view) const {
-        return kind == Batch::Kind::ribbons || (view && plan->sorted);
-    }
-
-    std::uint32_t elements_per_particle() const {
-        return kind == Batch::Kind::trails ? plan->trail_points() : 1;
-    }
-
-    /// Places the streams of so many particles from `cursor` on, and moves it past them.
-    Batch lay_out(std::uint32_t particles, std::size_t& cursor) const;
+    /// By emitter. It is shared with timings that are still under way on a GPU.
+    std::shared_ptr<EmitterCosts[]> costs;
 };
 
 class Backend {
@@ -141,10 +163,13 @@ public:
     virtual std::unique_ptr<Pools> make_pools(StepInput& input) = 0;
     /// Runs the StepInput of these pools, which this back end made.
     virtual Result<> step(const Environment& environment, std::span<Pools* const> pools) = 0;
+    /// Whether it can hold each particle against a view for less than it can tell where clumps are.
+    virtual bool culls_each_particle() const = 0;
     /// Appends the batches that have something to show. `memory` has room for all the draws.
-    virtual Result<> extract(std::span<const BatchSource> draws, const std::optional<Viewpoint>& view,
-                             std::span<std::byte> memory, std::vector<Batch>& batches) = 0;
+    virtual Result<> extract(const DrawPlan& plan, std::span<std::byte> memory,
+                             std::vector<Batch>& batches) = 0;
 
+    Profiler profiler;
     bool claimed = false;  ///< By a world.
 };
 

@@ -45,7 +45,8 @@ ExtractOptions to_cpp(const mote_extract_options* options) {
     if (options == nullptr) return {};
     return {.camera = options->camera != nullptr ? std::optional(to_cpp(*options->camera)) : std::nullopt,
             .layers = options->layers,
-            .cull = options->cull};
+            .cull = options->cull,
+            .views = options->views};
 }
 
 mote_batch to_c(const Batch& batch) {
@@ -58,7 +59,8 @@ mote_batch to_c(const Batch& batch) {
             .colors = batch.colors,
             .spins = batch.spins.value_or(MOTE_NO_STREAM),
             .axes = batch.axes.value_or(MOTE_NO_STREAM),
-            .look = look_of(spec.emitters[batch.emitter])};
+            .look = look_of(spec.emitters[batch.emitter]),
+            .solid = batch.solid};
 }
 
 }  // namespace mote::c
@@ -68,7 +70,19 @@ using namespace mote::c;
 
 mote_extract_options mote_default_extract_options() {
     const ExtractOptions options;
-    return {nullptr, options.layers, options.cull};
+    return {nullptr, options.layers, options.cull, options.views};
+}
+
+mote_result mote_find_visible(mote_world* world, const mote_extract_options* view,
+                              const mote_instance** instances, size_t* count, mote_error* error) {
+    return call(error, {{world, "world"}, {instances, "instances"}, {count, "count"}}, [&] {
+        const auto convert = [](Instance instance) {
+            return mote_instance{instance.index, instance.generation};
+        };
+        Result<> result = world->world.find_visible(to_cpp(view), world->found_visible);
+        if (result) lend(world->found_visible, convert, world->visible, instances, count);
+        return result;
+    });
 }
 
 mote_result mote_instance_data_size(const mote_world* world, uint32_t layers, size_t* size,

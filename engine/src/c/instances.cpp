@@ -105,6 +105,25 @@ mote_result mote_set_tint(mote_world* world, mote_instance instance, const char*
                 [&] { return world->world.set_parameter(to_cpp(instance), name, to_cpp(tint)); });
 }
 
+mote_result mote_set_instance_quality(mote_world* world, mote_instance instance, float quality,
+                                      mote_error* error) {
+    return call(error, {{world, "world"}},
+                [&] { return world->world.set_quality(to_cpp(instance), quality); });
+}
+
+mote_result mote_hide(mote_world* world, mote_instance instance, bool hidden, mote_error* error) {
+    return call(error, {{world, "world"}}, [&] { return world->world.hide(to_cpp(instance), hidden); });
+}
+
+mote_result mote_set_views(mote_world* world, mote_instance instance, uint32_t views, mote_error* error) {
+    return call(error, {{world, "world"}}, [&] { return world->world.set_views(to_cpp(instance), views); });
+}
+
+mote_result mote_set_order_bias(mote_world* world, mote_instance instance, float metres, mote_error* error) {
+    return call(error, {{world, "world"}},
+                [&] { return world->world.set_order_bias(to_cpp(instance), metres); });
+}
+
 mote_emission mote_default_emission() {
     const Emission e;
     return {to_c(e.position), to_c(e.velocity), to_c(e.color), to_c(e.up), e.count};

@@ -28,6 +28,11 @@ struct mote_world {
     std::vector<mote_gpu_batch> gpu_batches{};
     std::vector<mote::GpuBatch> extracted_on_gpu{};
     std::vector<mote::Emission> emissions{};
+    std::vector<glm::vec3> viewpoints{};
+    std::vector<mote::Instance> found_visible{};
+    std::vector<mote_instance> visible{};
+    std::vector<mote_effect_profile> profiles{};
+    std::vector<mote_cost> emitter_costs{};
 };
 
 namespace mote::c {

@@ -38,7 +38,8 @@ Result<DrawOptions> convert(const mote_draw_options* options) {
                        .depth_multisampled = o.depth_multisampled,
                        .light = {to_cpp(o.light_direction), to_cpp(o.light_color), to_cpp(o.ambient)},
                        .layers = o.layers,
-                       .cull = o.cull};
+                       .cull = o.cull,
+                       .views = o.views};
 }
 
 }  // namespace
@@ -90,7 +91,8 @@ mote_draw_options mote_default_draw_options() {
                               .light_color = to_c(o.light.color),
                               .ambient = to_c(o.light.ambient),
                               .layers = o.layers,
-                              .cull = o.cull};
+                              .cull = o.cull,
+                              .views = o.views};
     for (const int diagonal : {0, 5, 10, 15})
         options.camera.view[diagonal] = options.camera.projection[diagonal] = 1;
     return options;

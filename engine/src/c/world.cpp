@@ -56,6 +56,10 @@ ParallelFor borrow(const mote_jobs& jobs) {
     };
 }
 
+mote_cost convert(const Cost& c) {
+    return {c.particles, c.bytes, c.draws, c.step_time, c.extract_time};
+}
+
 mote_event convert(const Event& e) {
     return {.kind = static_cast<mote_event_kind>(e.kind),
             .instance = {e.instance.index, e.instance.generation},
@@ -130,6 +134,16 @@ mote_result mote_set_quality(mote_world* world, float quality, mote_error* error
     return call(error, {{world, "world"}}, [&] { return world->world.set_quality(quality); });
 }
 
+mote_result mote_set_viewpoints(mote_world* world, const mote_vec3* positions, size_t count,
+                                mote_error* error) {
+    return call(error, {{world, "world"}, {positions, count, "positions"}}, [&] {
+        world->viewpoints.clear();
+        for (const mote_vec3 position : std::span(positions, count))
+            world->viewpoints.push_back(to_cpp(position));
+        return world->world.set_viewpoints(world->viewpoints);
+    });
+}
+
 mote_result mote_shift_origin(mote_world* world, mote_dvec3 offset, mote_error* error) {
     return call(error, {{world, "world"}},
                 [&] { return world->world.shift_origin({offset.x, offset.y, offset.z}); });
@@ -153,7 +167,32 @@ mote_result mote_get_world_status(const mote_world* world, mote_world_status* st
     });
 }
 
+mote_result mote_set_profiling(mote_world* world, bool on, mote_error* error) {
+    return call(error, {{world, "world"}}, [&] { world->world.set_profiling(on); });
+}
+
+mote_result mote_get_profile(mote_world* world, const mote_effect_profile** effects, size_t* count,
+                             mote_error* error) {
+    return call(error, {{world, "world"}, {effects, "effects"}, {count, "count"}}, [&] {
+        const std::vector<EffectProfile> profiles = world->world.profile();
+        world->emitter_costs.clear();
+        for (const EffectProfile& profile : profiles) {
+            for (const Cost& cost : profile.emitters) world->emitter_costs.push_back(convert(cost));
+        }
+        const mote_cost* next = world->emitter_costs.data();
+        const auto convert_profile = [&](const EffectProfile& p) {
+            return mote_effect_profile{reinterpret_cast<std::uintptr_t>(&p.effect.spec()), p.instances,
+                                       convert(p.total), std::exchange(next, next + p.emitters.size()),
+                                       p.emitters.size()};
+        };
+        lend(profiles, convert_profile, world->profiles, effects, count);
+    });
+}
+
 mote_result mote_get_events(mote_world* world, const mote_event** events, size_t* count, mote_error* error) {
-    return call(error, {{world, "world"}, {events, "events"}, {count, "count"}},
-                [&] { lend(world->world.events(), convert, world->events, events, count); });
+    return call(error, {{world, "world"}, {events, "events"}, {count, "count"}}, [&] {
+        lend(
+            world->world.events(), [](const Event& event) { return convert(event); }, world->events, events,
+            count);
+    });
 }

@@ -8,8 +8,8 @@
 
 #include <mote/isa.hpp>
 
-#include "kernels/extent.hpp"
 #include "kernels/instance_data.hpp"
+#include "kernels/routing.hpp"
 
 namespace mote::cpu {
 
@@ -17,10 +17,13 @@ namespace mote::cpu {
 /// lines each they do not compete for the same sets.
 constexpr std::uint32_t chunk_size = 1008;
 
+constexpr std::uint32_t mixed_rows = ~0U;
+
 /// Column c starts at `words + c * chunk_size`. Slots past `count` hold zeros or old particles.
 struct Chunk {
     std::uint32_t* words;
     std::uint32_t count;
+    std::uint32_t row;  ///< That of all its particles, or `mixed_rows`.
     /// The next chunk's words, or in the last its own. Columns are too short for the hardware to see them
     /// coming, so kernels prefetch.
     const std::uint32_t* next;
@@ -31,8 +34,8 @@ template <class T>
 struct Table {
     const T* records;
     const T* typical;
-    std::uint32_t
-        varying;  ///< A bit for each word in which some record that is in use differs from `typical`.
+    /// A bit for each word in which some record that is in use differs from `typical`.
+    std::uint32_t varying;
 };
 
 /// All that a kernel reads besides its chunk.
@@ -41,7 +44,8 @@ struct KernelInputs {
     const std::uint32_t* tables;
     Table<kernels::InstanceRecord> rows;
     Table<kernels::EmitterParams> params;
-    bool size_or_tint, rotated, moving;
+    bool size_or_tint, rotated, moving, closed_form;
+    std::uint32_t sites;  ///< See kernels::clump_of.
     kernels::Conditions conditions;
     const kernels::ForceData* host_forces;
     const kernels::ColliderData* host_colliders;
@@ -75,11 +79,25 @@ struct KeyColumns {
     std::uint32_t* words[kernels::key_words];
 };
 
+/// The part of a DrawPlan that the kernels of one source read.
+struct Routing {
+    const kernels::Route* routes;  ///< By clump.
+    const kernels::Cut* cuts;
+    const kernels::ViewData* view;
+    bool biased;
+};
+
+/// What became of a chunk's particles.
+struct Routed {
+    std::uint32_t kept;
+    std::uint32_t target;  ///< That of all that were kept, or kernels::no_target if they differ.
+};
+
 struct StepKernels {
     /// Fills the chunk's `count` slots with newborns, for `advance` to finish.
-    void (*init_particle)(const KernelInputs&, Chunk, BirthCursor, EventSink&);
-    /// Returns the survivors, which it moves to the front. The rows of the dead follow theirs in the row
-    /// column.
+    void (*init_particles)(const KernelInputs&, Chunk, BirthCursor, EventSink&);
+    /// Returns the survivors, which it moves to the front. The owners of the dead follow theirs in the
+    /// owner column.
     std::uint32_t (*advance)(const KernelInputs&, Chunk, bool newborn, EventSink&);
     /// Moves the last `count` particles of one chunk to the end of another.
     void (*move_tail)(Chunk& from, Chunk& to, std::uint32_t count, std::uint32_t columns);
@@ -87,17 +105,26 @@ struct StepKernels {
     void (*translate)(const KernelInputs&, Chunk, kernels::Vec3<float> by);
 };
 
-/// `place` is the number of particles in the chunks before this one.
+/// `place` is where the chunk's first particle goes. Kernels write whole vectors, and so may run past its
+/// last.
 struct ReadKernels {
     /// Trails need this much `scratch` for each point: the widest vector's elements, twice.
     static constexpr std::size_t scratch_per_point = 32 * kernels::widest_element;
 
     void (*write_elements)(const KernelInputs&, Chunk, std::uint32_t place, Batch::Kind, Streams,
                            std::byte* scratch);
-    void (*write_keys)(const KernelInputs&, Chunk, std::uint32_t place, Batch::Kind,
-                       kernels::Vec3<float> forward, KeyColumns);
-    /// Grows `extents[row]` to hold each particle, or `*extents` when not `by_row`.
-    void (*measure)(const KernelInputs&, Chunk, bool by_row, kernels::Extent<float>* extents);
+    void (*write_keys)(const KernelInputs&, Chunk, std::uint32_t place, Batch::Kind, const Routing&,
+                       KeyColumns);
+    Routed (*route)(const KernelInputs&, Chunk, const Routing&, std::uint32_t* targets);
+    /// Appends the particles that have a target to `to`, which has room for them and for a vector more, and
+    /// their targets likewise.
+    void (*pack)(Chunk from, const std::uint32_t* targets, std::uint32_t columns, Chunk& to,
+                 std::uint32_t* to_targets);
+    /// Grow `bounds[clump]` to hold each particle: as it is, or until it dies.
+    void (*bound_now)(const KernelInputs&, Chunk, kernels::ClumpBounds<float>* bounds);
+    void (*bound_until_death)(const KernelInputs&, Chunk, kernels::ClumpBounds<float>* bounds);
+    /// Grows `extents[row]` to hold each particle.
+    void (*measure)(const KernelInputs&, Chunk, kernels::Extent<float>* extents);
     /// Writes the particles of one row from `next` on, and returns their end.
     kernels::ParticleRecord<float>* (*read_particles)(const KernelInputs&, Chunk, std::uint32_t row,
                                                       kernels::ParticleRecord<float>* next);

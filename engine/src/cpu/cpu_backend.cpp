@@ -12,7 +12,7 @@ public:
     CpuBackend(Isa isa, ParallelFor parallel_for, std::pmr::memory_resource* memory)
         : shared_{*lanes::dispatch(isa, []<Isa Chosen>() { return &step_kernels<Chosen>(); }),
                   *lanes::dispatch(isa, []<Isa Chosen>() { return &read_kernels<Chosen>(); }),
-                  Workers(std::move(parallel_for)), memory} {}
+                  Workers(std::move(parallel_for)), memory, profiler} {}
 
     std::unique_ptr<Pools> make_pools(StepInput& input) override {
         return std::make_unique<CpuPools>(input, shared_);
@@ -26,9 +26,11 @@ public:
                      Error::Kind::out_of_memory};
     }
 
-    Result<> extract(std::span<const BatchSource> draws, const std::optional<Viewpoint>& view,
-                     std::span<std::byte> memory, std::vector<Batch>& batches) override {
-        extractor_.extract(draws, view, memory, batches);
+    bool culls_each_particle() const override { return false; }
+
+    Result<> extract(const DrawPlan& plan, std::span<std::byte> memory,
+                     std::vector<Batch>& batches) override {
+        extractor_.extract(plan, memory, batches);
         return {};
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/backend.hpp"
+#include "cpu/clump_tracker.hpp"
 #include "cpu/pool.hpp"
 #include "cpu/workers.hpp"
 
@@ -12,12 +13,16 @@ struct SharedState {
     const ReadKernels& read;
     Workers workers;
     std::pmr::memory_resource* memory;
+    Profiler& profiler;
     std::uint64_t live = 0;
 
     // Scratch, kept so that a steady step allocates nothing.
     std::vector<EventSink> sinks;
     std::vector<std::uint32_t> counts_before;
     std::vector<BirthCursor> cursors;
+    std::vector<Chunk*> chunks;
+    std::vector<std::uint32_t> spawn_lists, list_ends;
+    std::vector<Spawn> spawns_by_list;
 };
 
 class CpuPools final : public Pools {
@@ -30,14 +35,20 @@ public:
 
     Pool& pool(std::uint32_t emitter) { return pools_[emitter]; }
     KernelInputs inputs(std::uint32_t emitter) const;
+    const StepInput& input() const { return input_; }
 
     Result<> prepare() override { return {}; }
-    void replan() override { refresh_tables(); }
+    void replan() override { forget_bounds(); }
     Result<> rebase() override;
     Result<> translate(kernels::Vec3<float> by) override;
     void poll() override {}
     StepOutput& output() override { return output_; }
-    MemoryUsage usage() const override;
+    MemoryUsage usage(std::uint32_t emitter) const override;
+    bool may_have_particles(std::uint32_t emitter) const override {
+        return pools_[emitter].population() != 0;
+    }
+    std::span<const ClumpBounds> clump_bounds(std::uint32_t emitter, Fit fit) override;
+    bool estimates_bounds() const override { return false; }
     std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) override;
     Result<> synchronize() override { return {}; }
     std::uint32_t population(std::uint32_t emitter) override { return pools_[emitter].population(); }
@@ -46,14 +57,23 @@ public:
 
 private:
     void refresh_tables();
+    void forget_bounds();
     template <class Visit>
     void for_each_chunk(Visit visit);
-    void advance(std::uint32_t emitter, const KernelInputs& inputs, std::span<Chunk> chunks, bool newborn);
+    ClumpTracker::Subject subject(std::uint32_t emitter, const KernelInputs& inputs) {
+        return {input_, inputs, shared_.read, pools_[emitter], output_.live[emitter]};
+    }
+    bool step_emitter(std::uint32_t emitter, const Environment& environment);
+    void advance(std::uint32_t emitter, const KernelInputs& inputs, bool newborn);
     std::uint32_t admit(std::uint32_t emitter, std::uint32_t room);
+    bool spawn_by_list(std::uint32_t emitter, const KernelInputs& inputs);
+    bool spawn(std::uint32_t emitter, const KernelInputs& inputs, std::uint32_t list,
+               std::span<Spawn> spawns);
 
     StepInput& input_;
     SharedState& shared_;
     std::vector<Pool> pools_;
+    std::vector<ClumpTracker> trackers_;
     Table<kernels::InstanceRecord> rows_{};
     std::vector<Table<kernels::EmitterParams>> params_;
     StepOutput output_;

@@ -5,23 +5,24 @@
 namespace mote::cpu {
 namespace {
 
+using kernels::no_target;
+
 constexpr std::size_t chunks_per_job = 32;
+/// Lanes in the widest vector. A run that starts at a multiple of it is aligned to a cache line.
+constexpr std::uint32_t widest = lanes::words_in_line;
+
+/// Room for one vector of each stream, at four floats an element.
+constexpr std::size_t tail_bytes = kernels::stream_count * widest * sizeof(stream::Position);
 
 /// About the share of the last cache that one core can count on.
 constexpr std::size_t cache_bytes = 12 << 20;
 
 Streams streams_of(const Batch& batch, std::byte* memory) {
     Streams streams;
-    for (std::size_t id = 0; id < kernels::stream_count; ++id) {
-        if (const auto start = kernels::streams[id].start(batch)) streams.starts[id] = memory + *start;
-    }
+    kernels::for_each_stream([&]<kernels::StreamId Id>() {
+        if (const auto start = kernels::streams[Id].start(batch)) streams.starts[Id] = memory + *start;
+    });
     return streams;
-}
-
-template <class T>
-T* at_least(std::vector<T>& scratch, std::size_t size) {
-    if (scratch.size() < size) scratch.resize(size);
-    return scratch.data();
 }
 
 template <std::size_t Bytes>
@@ -40,94 +41,221 @@ void gather_elements(const std::byte* from, std::byte* to, std::span<const Radix
     gather(std::integral_constant<std::size_t, Bytes>{});
 }
 
-void close_strip(const Batch& batch, std::byte* strands) {
-    constexpr stream::Strand none{0, -1};
-    std::memcpy(strands - sizeof none, &none, sizeof none);
-    std::memcpy(strands + batch.count * sizeof none, &none, sizeof none);
-}
-
 }  // namespace
 
-void Extractor::extract(std::span<const BatchSource> draws, const std::optional<Viewpoint>& view,
-                        std::span<std::byte> memory, std::vector<Batch>& batches) {
-    std::size_t cursor = 0;
-    for (const BatchSource& draw : draws) {
-        auto& pools = static_cast<CpuPools&>(*draw.pools);
-        Pool& pool = pools.pool(draw.emitter);
-        const KernelInputs inputs = pools.inputs(draw.emitter);
-        if (pool.population() == 0 || (view && view->culls && !is_visible(inputs, pool, *view))) continue;
+void Extractor::extract(const DrawPlan& plan, std::span<std::byte> memory, std::vector<Batch>& batches) {
+    memory_ = memory;
+    cursor_ = 0;
+    batches_.clear();
+    batches_.resize(plan.draws.size());
+    for (const DrawPlan::Source& source : plan.sources) {
+        if (source.draws != 0) extract(plan, source);
+    }
+    for (std::optional<Batch>& batch : batches_) {
+        if (batch) batches.push_back(*std::move(batch));
+    }
+    batches_.clear();
+}
 
-        const std::size_t start = cursor;
-        const Batch& batch = batches.emplace_back(draw.lay_out(pool.population(), cursor));
-        Streams streams = streams_of(batch, memory.data());
-        if (draw.is_sorted(view)) {
-            std::size_t size = 0;
-            const Batch layout = draw.lay_out(pool.population(), size);
-            const Streams unsorted = streams_of(layout, at_least(unsorted_, size));
-            const auto order = sort(inputs, pool, draw.kind, view ? view->forward : kernels::Vec3<float>{});
-            write(inputs, pool, draw.kind, unsorted);
-            reorder(unsorted, streams, order, draw.elements_per_particle());
-        } else {
-            streams.bypass_cache = pool.bytes_in_use() + (cursor - start) > cache_bytes &&
-                                   reinterpret_cast<std::uintptr_t>(memory.data()) % lanes::cache_line == 0;
-            write(inputs, pool, draw.kind, streams);
+void Extractor::extract(const DrawPlan& plan, const DrawPlan::Source& source) {
+    auto& pools = static_cast<CpuPools&>(*source.pools);
+    const CpuTimer timer(shared_.profiler, pools.costs[source.emitter].extract_seconds);
+    const KernelInputs inputs = pools.inputs(source.emitter);
+    static constexpr kernels::ViewData no_view{};
+    const Routing routing{&plan.routes[source.first_route], plan.cuts.data(),
+                          plan.view ? &*plan.view : &no_view, source.biased};
+    const bool sorted = source.is_sorted(plan.view);
+    targets_.assign(source.targets, {});
+    const std::uint32_t places = divide(selection_.select(source, inputs, routing), source, sorted);
+    const std::size_t start = cursor_;
+    lay_out(plan, source);
+
+    const bool bypass_cache = pools.pool(source.emitter).bytes_in_use() + (cursor_ - start) > cache_bytes &&
+                              reinterpret_cast<std::uintptr_t>(memory_.data()) % lanes::cache_line == 0;
+    writes_.clear();
+    // Full chunks first, so that they stay aligned.
+    for (const bool full : {true, false}) {
+        for (const Run& run : direct_) {
+            if ((run.chunk.count == chunk_size) != full) continue;
+            Target& target = targets_[run.target];
+            streams_[target.draw].bypass_cache = bypass_cache;
+            writes_.push_back({run.chunk, std::exchange(target.next, target.next + run.chunk.count),
+                               &streams_[target.draw]});
         }
-        if (draw.kind != Batch::Kind::particles) close_strip(batch, streams.starts[kernels::spin_stream]);
+    }
+    Streams staging;
+    if (places != 0) {
+        std::size_t size = 0;
+        const Batch layout = source.lay_out(places, size);
+        staging = streams_of(layout, at_least(staging_, size / sizeof(CacheLine))->bytes);
+        for (const Run& run : staged_) writes_.push_back({run.chunk, run.place, &staging});
+    }
+    write(source, inputs);
+
+    if (places != 0) {
+        std::span<const Item> order = put_in_order(source, inputs, routing, sorted, places);
+        for (const Target& target : targets_) {
+            gather(staging, streams_[target.draw], target.next, order.first(target.staged),
+                   source.elements_per_particle());
+            order = order.subspan(target.staged);
+        }
+    }
+    for (const std::uint32_t draw : plan.draws_of(source)) {
+        if (batches_[draw] && source.is_strip()) close_strips(*batches_[draw], memory_.data());
     }
 }
 
-/// Stops as soon as the box of the particles so far is in view, which is mostly after the first few.
-bool Extractor::is_visible(const KernelInputs& inputs, Pool& pool, const Viewpoint& view) const {
-    Extent box = Extent::none();
-    const auto brings_into_view = [&](Chunk chunk) {
-        shared_.read.measure(inputs, chunk, false, &box);
-        return is_in_view(box, view.planes);
-    };
-    const Chunk first = pool.chunks().front();
-    return brings_into_view({first.words, std::min(first.count, 16U), first.next}) ||
-           std::ranges::any_of(pool.chunks(), brings_into_view);
+/// Divides the runs into direct and staged ones, and counts each target's. Returns the places that staging
+/// takes.
+std::uint32_t Extractor::divide(std::span<const Run> runs, const BatchSource& source, bool sorted) {
+    // A direct run may write past its end, which must not be into another target. A trail's strand is its
+    // place, so two that are side by side must not have been placed in different ways.
+    const bool one_target_each = source.plan->mixing != kernels::Mixing::covers || targets_.size() == 1;
+    const bool stage_all = sorted || !one_target_each ||
+                           (source.is_strip() &&
+                            std::ranges::any_of(runs, [](const Run& run) { return run.targets != nullptr; }));
+    direct_.clear();
+    staged_.clear();
+    std::uint32_t places = 0;
+    for (const Run& run : runs) {
+        if (!stage_all && run.targets == nullptr) {
+            targets_[run.target].direct += run.chunk.count;
+            direct_.push_back(run);
+            continue;
+        }
+        places = (places + widest - 1) / widest * widest;
+        staged_.emplace_back(run).place = std::exchange(places, places + run.chunk.count);
+        if (run.targets == nullptr) {
+            targets_[run.target].staged += run.chunk.count;
+            continue;
+        }
+        for (const std::uint32_t target : std::span(run.targets, run.chunk.count)) {
+            if (target != no_target) ++targets_[target].staged;
+        }
+    }
+    return places;
 }
 
-void Extractor::write(const KernelInputs& inputs, Pool& pool, Batch::Kind kind, Streams streams) {
-    const std::span<Chunk> chunks = pool.chunks();
-    const std::size_t lines = kind == Batch::Kind::trails ? inputs.plan->trail_points() *
-                                                                ReadKernels::scratch_per_point / sizeof(Line)
-                                                          : 0;
-    Line* scratch = at_least(scratch_, lines * shared_.workers.jobs(chunks.size(), chunks_per_job));
+/// Makes the source's batches, and finds where each target starts.
+void Extractor::lay_out(const DrawPlan& plan, const DrawPlan::Source& source) {
+    streams_.resize(source.draws);
+    for (std::uint32_t own = 0; const std::uint32_t index : plan.draws_of(source)) {
+        const DrawPlan::Draw& draw = plan.draws[index];
+        std::uint32_t particles = 0;
+        for (Target& target : std::span(targets_).subspan(draw.first_target, draw.targets)) {
+            target.draw = own;
+            target.next = std::exchange(particles, particles + target.direct + target.staged);
+        }
+        if (particles != 0) {
+            Batch& batch = batches_[index].emplace(source.lay_out(particles, cursor_));
+            batch.solid = draw.solid;
+            streams_[own] = streams_of(batch, memory_.data());
+            if (shared_.profiler.on) source.pools->costs[source.emitter].draws.add(shared_.profiler.step, 1);
+        }
+        ++own;
+    }
+}
+
+void Extractor::write(const BatchSource& source, const KernelInputs& inputs) {
+    // Each job has room for the trails' kernel, and for one vector's elements.
+    const std::size_t jobs = shared_.workers.jobs(writes_.size(), chunks_per_job);
+    const std::size_t for_kernel =
+        source.kind == Batch::Kind::trails
+            ? source.elements_per_particle() * ReadKernels::scratch_per_point / sizeof(CacheLine)
+            : 0;
+    const std::size_t lines = for_kernel + tail_bytes / sizeof(CacheLine);
+    CacheLine* scratch = at_least(scratch_, lines * jobs);
     shared_.workers.run(
-        chunks.size(), chunks_per_job, [&](std::size_t job, std::size_t first, std::size_t last) {
-            for (std::size_t index = first; index < last; ++index) {
-                shared_.read.write_elements(inputs, chunks[index], index * chunk_size, kind, streams,
-                                            reinterpret_cast<std::byte*>(scratch + job * lines));
+        writes_.size(), chunks_per_job, [&](std::size_t job, std::size_t first, std::size_t last) {
+            std::byte* own = scratch[job * lines].bytes;
+            bool bypassed = false;
+            for (const auto& [chunk, place, to] : std::span(writes_).subspan(first, last - first)) {
+                Streams streams = *to;
+                streams.bypass_cache &= place % widest == 0 && chunk.count == chunk_size;
+                bypassed |= streams.bypass_cache;
+                // A kernel ends with a whole vector. From an aligned run, that reaches into padding or into a
+                // run that the same thread writes later. Any other run's last vector goes through scratch.
+                // Trails end exactly.
+                const bool may_overrun =
+                    (jobs == 1 && place % widest == 0) || source.kind == Batch::Kind::trails;
+                const std::uint32_t rest = may_overrun ? 0 : chunk.count % widest;
+                const std::uint32_t whole = chunk.count - rest;
+                shared_.read.write_elements(inputs, {chunk.words, whole, chunk.row, chunk.next}, place,
+                                            source.kind, streams, own);
+                if (rest == 0) continue;
+                Streams tail;
+                for (std::size_t id = 0; id < kernels::stream_count; ++id)
+                    tail.starts[id] = own + id * widest * sizeof(stream::Position);
+                shared_.read.write_elements(inputs, {chunk.words + whole, rest, chunk.row, chunk.next}, 0,
+                                            source.kind, tail, nullptr);
+                for (std::size_t id = 0; id < kernels::stream_count; ++id) {
+                    const std::size_t bytes = kernels::streams[id].bytes();
+                    if (streams.starts[id] != nullptr)
+                        std::memcpy(streams.starts[id] + (place + whole) * bytes, tail.starts[id],
+                                    rest * bytes);
+                }
             }
-            if (streams.bypass_cache) lanes::finish_stores();
+            if (bypassed) lanes::finish_stores();
         });
 }
 
-std::span<const RadixSort::Item> Extractor::sort(const KernelInputs& inputs, Pool& pool, Batch::Kind kind,
-                                                 kernels::Vec3<float> forward) {
-    const std::span<Chunk> chunks = pool.chunks();
-    const std::size_t slots = chunks.size() * chunk_size;
-    std::uint32_t* words = at_least(keys_, slots * kernels::key_words);
-    const KeyColumns keys{{words, words + slots, words + 2 * slots, words + 3 * slots}};
-    shared_.workers.run(chunks.size(), chunks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
-        for (std::size_t index = first; index < last; ++index) {
-            shared_.read.write_keys(inputs, chunks[index], index * chunk_size, kind, forward, keys);
+/// The places of the staged particles: by target, and within each sorted or else as they came.
+std::span<const RadixSort::Item> Extractor::put_in_order(const BatchSource& source,
+                                                         const KernelInputs& inputs, const Routing& routing,
+                                                         bool sorted, std::uint32_t places) {
+    std::uint32_t count = 0;
+    starts_.clear();
+    for (const Target& target : targets_) starts_.push_back(std::exchange(count, count + target.staged));
+    const auto for_each_staged = [&](auto visit) {
+        for (const Run& run : staged_) {
+            for (std::uint32_t slot = 0; slot < run.chunk.count; ++slot) {
+                const std::uint32_t target = run.targets != nullptr ? run.targets[slot] : run.target;
+                if (target != no_target) visit(run.place + slot, target);
+            }
         }
+    };
+    if (count == 0) return {};
+    if (!sorted) {
+        Item* partitioned = at_least(things_, count);
+        for_each_staged(
+            [&](std::uint32_t place, std::uint32_t target) { partitioned[starts_[target]++] = place; });
+        return {partitioned, count};
+    }
+
+    const std::size_t stride = std::size_t{places / widest + 1} * widest;
+    std::uint32_t* words = at_least(keys_, stride * kernels::key_words);
+    const KeyColumns keys{{words, words + stride, words + 2 * stride, words + 3 * stride}};
+    shared_.workers.run(
+        staged_.size(), chunks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
+            for (const Run& run : std::span(staged_).subspan(first, last - first))
+                shared_.read.write_keys(inputs, run.chunk, run.place, source.kind, routing, keys);
+        });
+    const bool depths = source.kind != Batch::Kind::ribbons;
+    if (count == places && targets_.size() == 1) return sorter_.sort(keys.words, count, depths);
+
+    Item* things = at_least(things_, count);
+    std::uint32_t* targets = at_least(staged_targets_, places);
+    for_each_staged([&, next = things](std::uint32_t place, std::uint32_t target) mutable {
+        *next++ = place;
+        targets[place] = target;
     });
-    return sorter_.sort({keys.words, kernels::key_words}, pool.population(), kind != Batch::Kind::ribbons);
+    const std::span<const Item> order = sorter_.sort(keys.words, std::span(things, count), depths);
+    if (targets_.size() == 1) return order;
+    for (const Item item : order) things[starts_[targets[RadixSort::index(item)]]++] = item;
+    return {things, count};
 }
 
-void Extractor::reorder(Streams from, Streams to, std::span<const RadixSort::Item> order,
-                        std::uint32_t per_particle) const {
-    shared_.workers.run(order.size(), chunks_per_job * chunk_size,
-                        [&](std::size_t, std::size_t first, std::size_t last) {
-                            const auto share = order.subspan(first, last - first);
-                            kernels::for_each_stream([&]<kernels::StreamId Id>() {
-                                gather_elements<kernels::streams[Id].bytes()>(from.starts[Id], to.starts[Id],
-                                                                              share, first, per_particle);
-                            });
-                        });
+void Extractor::gather(const Streams& from, const Streams& to, std::uint32_t place,
+                       std::span<const Item> order, std::uint32_t per_particle) const {
+    if (order.empty()) return;
+    shared_.workers.run(
+        order.size(), chunks_per_job * chunk_size, [&](std::size_t, std::size_t first, std::size_t last) {
+            kernels::for_each_stream([&]<kernels::StreamId Id>() {
+                gather_elements<kernels::streams[Id].bytes()>(from.starts[Id], to.starts[Id],
+                                                              order.subspan(first, last - first),
+                                                              place + first, per_particle);
+            });
+        });
 }
 
 }  // namespace mote::cpu

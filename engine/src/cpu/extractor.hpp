@@ -1,35 +1,65 @@
 #pragma once
 
-#include "cpu/cpu_pools.hpp"
 #include "cpu/radix_sort.hpp"
+#include "cpu/selection.hpp"
 
 namespace mote::cpu {
 
-/// Culls, sorts and writes instance data. It keeps its scratch memory from one frame to the next.
+/// Carries out a DrawPlan. It keeps its scratch memory from one frame to the next.
+///
+/// A run of unsorted particles with one target is written straight to its place. Any other is *staged*:
+/// written to scratch, and gathered from there in order. So the host's memory, which may be a GPU's, is
+/// written in long runs.
 class Extractor {
 public:
-    explicit Extractor(SharedState& shared) : shared_(shared) {}
+    explicit Extractor(SharedState& shared) : shared_(shared), selection_(shared) {}
 
-    void extract(std::span<const BatchSource> draws, const std::optional<Viewpoint>& view,
-                 std::span<std::byte> memory, std::vector<Batch>& batches);
+    void extract(const DrawPlan& plan, std::span<std::byte> memory, std::vector<Batch>& batches);
 
 private:
-    struct alignas(lanes::cache_line) Line {
-        std::byte bytes[lanes::cache_line];
+    using Run = Selection::Run;
+    using Item = RadixSort::Item;
+
+    /// The particles of one target.
+    struct Target {
+        std::uint32_t direct = 0, staged = 0;
+        std::uint32_t draw = 0;  ///< Among those of the source.
+        std::uint32_t next = 0;  ///< Where in its draw the next goes.
     };
 
-    bool is_visible(const KernelInputs& inputs, Pool& pool, const Viewpoint& view) const;
-    void write(const KernelInputs& inputs, Pool& pool, Batch::Kind kind, Streams streams);
-    std::span<const RadixSort::Item> sort(const KernelInputs& inputs, Pool& pool, Batch::Kind kind,
-                                          kernels::Vec3<float> forward);
-    void reorder(Streams from, Streams to, std::span<const RadixSort::Item> order,
-                 std::uint32_t per_particle) const;
+    /// A run, and where it is written.
+    struct Write {
+        Chunk chunk;
+        std::uint32_t place;
+        const Streams* streams;
+    };
+
+    void extract(const DrawPlan& plan, const DrawPlan::Source& source);
+    std::uint32_t divide(std::span<const Run> runs, const BatchSource& source, bool sorted);
+    void lay_out(const DrawPlan& plan, const DrawPlan::Source& source);
+    void write(const BatchSource& source, const KernelInputs& inputs);
+    std::span<const Item> put_in_order(const BatchSource& source, const KernelInputs& inputs,
+                                       const Routing& routing, bool sorted, std::uint32_t places);
+    void gather(const Streams& from, const Streams& to, std::uint32_t place, std::span<const Item> order,
+                std::uint32_t per_particle) const;
 
     SharedState& shared_;
+    Selection selection_;
     RadixSort sorter_;
-    std::vector<std::uint32_t> keys_;
-    std::vector<std::byte> unsorted_;
-    std::vector<Line> scratch_;  ///< A share for each job.
+
+    std::span<std::byte> memory_;
+    std::size_t cursor_ = 0;
+    std::vector<std::optional<Batch>> batches_;  ///< By draw.
+
+    // Of one source
+    std::vector<Run> direct_, staged_;
+    std::vector<Target> targets_;
+    std::vector<Streams> streams_;  ///< By draw.
+    std::vector<Write> writes_;
+    std::vector<std::uint32_t> keys_, staged_targets_, starts_;
+    std::vector<Item> things_;
+    std::vector<CacheLine> staging_;
+    std::vector<CacheLine> scratch_;  ///< A share for each job.
 };
 
 }  // namespace mote::cpu

@@ -8,34 +8,61 @@
 
 namespace mote::cpu {
 
-/// The chunks of one emitter. Between steps, all that are in use but the last are full.
+/// The chunks of one emitter, in lists. An instance that can fill a chunk has a list of its own, and the
+/// others share the first.
 class Pool {
 public:
-    Pool(std::uint32_t columns, std::pmr::memory_resource* memory) : columns_(columns), memory_(memory) {}
+    /// Between steps, all its chunks but the last are full.
+    struct List {
+        std::uint32_t row = mixed_rows;
+        std::vector<Chunk> chunks;
+
+        std::uint32_t population() const {
+            return chunks.empty()
+                       ? 0
+                       : static_cast<std::uint32_t>(chunks.size() - 1) * chunk_size + chunks.back().count;
+        }
+    };
+
+    /// An instance with fewer particles than this gets its births in the shared list.
+    static constexpr std::uint32_t fewest_alone = chunk_size / 4;
+
+    Pool(std::uint32_t columns, std::pmr::memory_resource* memory)
+        : columns_(columns), memory_(memory), lists_(1) {}
     Pool(Pool&&) = default;
     Pool& operator=(Pool&&) = delete;
     ~Pool();
 
-    std::span<Chunk> chunks() { return std::span(chunks_).first(in_use_); }
-    std::uint32_t population() const;
-    std::uint64_t slots() const { return chunks_.size() * chunk_size; }
-    std::uint64_t bytes() const { return chunks_.size() * chunk_bytes(); }
-    std::uint64_t bytes_in_use() const { return in_use_ * chunk_bytes(); }
+    /// Some may be empty.
+    std::span<List> lists() { return lists_; }
+    std::uint32_t population() const { return population_; }
+    std::uint64_t slots() const { return allocated_ * chunk_size; }
+    std::uint64_t bytes() const { return allocated_ * chunk_bytes(); }
+    std::uint64_t bytes_in_use() const { return (allocated_ - spare_.size()) * chunk_bytes(); }
 
-    /// Has unused chunks ready for so many particles, or for as many as memory allows, which it returns.
+    /// The list for the births of a row that, with them, has so many particles.
+    std::uint32_t list_for(std::uint32_t row, std::uint32_t live);
+    /// Has spare chunks ready for so many particles, or for as many as memory allows, which it returns.
     std::uint32_t reserve(std::uint32_t particles);
-    /// Puts reserved chunks to use for so many particles, and returns them.
-    std::span<Chunk> open(std::uint32_t particles);
-    /// Fills the gaps in the first chunks from the last.
-    void compact(const StepKernels& kernels);
+    /// Appends reserved chunks for so many particles to a list, and returns them.
+    std::span<Chunk> open(std::uint32_t list, std::uint32_t particles);
+    /// Fills the gaps in a list's first chunks from its last.
+    void compact(std::uint32_t list, const StepKernels& kernels);
+    /// Does that for all lists, at the end of a step, and frees those that are empty for other rows.
+    void compact_all(const StepKernels& kernels);
 
 private:
     std::size_t chunk_bytes() const { return std::size_t{columns_} * chunk_size * sizeof(std::uint32_t); }
 
     std::uint32_t columns_;
+    std::uint32_t population_ = 0;
     std::pmr::memory_resource* memory_;
-    std::vector<Chunk> chunks_;
-    std::size_t in_use_ = 0;
+    std::vector<List> lists_;
+    std::vector<std::uint32_t>
+        list_of_row_;  ///< 0 for a row that has none of its own, as later rows have not.
+    std::vector<std::uint32_t> free_lists_;
+    std::vector<std::uint32_t*> spare_;  ///< With room for all that are allocated.
+    std::size_t allocated_ = 0;
 };
 
 }  // namespace mote::cpu

@@ -123,7 +123,8 @@ void sort_things(std::span<Item> items, Spare spare, Words words, bool depths, T
 
 }  // namespace
 
-std::span<const Item> RadixSort::sort(Words words, std::uint32_t count, bool depths) {
+template <class Thing>
+std::span<const Item> RadixSort::sort_each(Words words, std::size_t count, bool depths, Thing thing) {
     if (items_.size() < count) {
         items_.resize(count);
         spare_.resize(count);
@@ -131,9 +132,16 @@ std::span<const Item> RadixSort::sort(Words words, std::uint32_t count, bool dep
     static_assert(2U << most_digit_bits >= 3U << 11U);
     counts_.resize(2U << most_digit_bits);
     const std::span items = std::span(items_).first(count);
-    sort_things(items, {spare_.data(), counts_.data()}, words, depths,
-                [](std::size_t place) { return place; });
+    sort_things(items, {spare_.data(), counts_.data()}, words, depths, thing);
     return items;
+}
+
+std::span<const Item> RadixSort::sort(Words words, std::uint32_t count, bool depths) {
+    return sort_each(words, count, depths, [](std::size_t place) { return place; });
+}
+
+std::span<const Item> RadixSort::sort(Words words, std::span<const Item> things, bool depths) {
+    return sort_each(words, things.size(), depths, [things](std::size_t place) { return things[place]; });
 }
 
 }  // namespace mote::cpu

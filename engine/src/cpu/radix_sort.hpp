@@ -16,9 +16,17 @@ public:
     /// With `depths`, the first word is the lanes::ordered_word of a float; that only makes it faster.
     std::span<const Item> sort(std::span<const std::uint32_t* const> words, std::uint32_t count, bool depths);
 
+    /// Likewise, but only the things whose indices are given.
+    std::span<const Item> sort(std::span<const std::uint32_t* const> words, std::span<const Item> things,
+                               bool depths);
+
     static std::uint32_t index(Item item) { return static_cast<std::uint32_t>(item); }
 
 private:
+    template <class Thing>
+    std::span<const Item> sort_each(std::span<const std::uint32_t* const> words, std::size_t count,
+                                    bool depths, Thing thing);
+
     std::vector<Item> items_, spare_;
     std::vector<std::uint32_t> counts_;
 };

@@ -10,6 +10,16 @@ using L = Native;
 using Context = SimdContext<L>;
 constexpr std::uint32_t lanes = width<L>;
 
+/// Raises each of four floats to another, if that is greater.
+void grow_four(float* values, const float* others) {
+    using Four = float __attribute__((vector_size(16)));
+    Four a, b;
+    std::memcpy(&a, values, sizeof a);
+    std::memcpy(&b, others, sizeof b);
+    a = a < b ? b : a;
+    std::memcpy(values, &a, sizeof a);
+}
+
 /// Stores `count` vectors in a row, of which `vector(0)` is the first.
 template <class Vector>
 void send(std::byte* to, std::size_t count, bool bypass_cache, Vector vector) {
@@ -109,33 +119,126 @@ void write_chunk(const KernelInputs& inputs, Chunk chunk, std::uint32_t place, B
     }
 }
 
+/// The route of each lane's clump.
+LaneRecords<Route, L> route_record(Context& ctx, const KernelInputs& inputs, const Routing& routing) {
+    // An idle slot may name a row that has gone out of use.
+    const Uint<L> clump = select(ctx.running(), clump_of(ctx.word(column::owner), inputs.sites), Uint<L>(0U));
+    std::uint32_t each[lanes];
+    store(each, clump);
+    const bool alike = lane_bits(ctx.running() && clump != each[0]) == 0;
+    return {routing.routes, alike ? routing.routes + each[0] : nullptr, clump};
+}
+
 MOTE_KERNEL void write_keys(const KernelInputs& inputs, Chunk chunk, std::uint32_t place, Batch::Kind kind,
-                            Vec3<float> forward, KeyColumns keys) {
+                            const Routing& routing, KeyColumns keys) {
     InstanceCache<L> cache;
     Context ctx(inputs, cache);
     ctx.for_each_vector(chunk, [&](std::uint32_t first) {
-        const auto key = sort_key(ctx, kind, ctx(forward));
+        const L bias = routing.biased ? route_record(ctx, inputs, routing)[&Route::bias] : L(0.0f);
+        const auto key = sort_key(ctx, kind, ctx(routing.view->forward), bias);
         for (std::uint32_t word = 0; word < key_words; ++word)
             store(keys.words[word] + place + first, key[word]);
     });
 }
 
-MOTE_KERNEL void measure(const KernelInputs& inputs, Chunk chunk, bool by_row, Extent<float>* extents) {
-    const std::uint32_t* rows = chunk.words + std::size_t{column::row} * chunk_size;
-    Extent<float>* common = by_row ? extents + rows[0] : extents;
+MOTE_KERNEL Routed route(const KernelInputs& inputs, Chunk chunk, const Routing& routing,
+                         std::uint32_t* targets) {
+    InstanceCache<L> cache;
+    Context ctx(inputs, cache);
+    const auto cut = [&](Uint<L> index) { return LaneRecords<Cut, L>{routing.cuts, nullptr, index}; };
+    const auto plane = [&](std::uint32_t index) { return ctx(routing.view->planes[index]); };
+    std::uint32_t kept = 0;
+    Int<L> lowest = 0x7FFFFFFF;
+    Int<L> highest = -1;
+    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+        const Uint<L> found =
+            target_of(ctx, route_record(ctx, inputs, routing), cut, ctx(routing.view->forward), plane);
+        const Uint<L> target = select(ctx.running(), found, Uint<L>(no_target));
+        store(targets + first, target);
+        kept += std::popcount(lane_bits(target != no_target));
+        lowest = min(lowest, as_int(target & 0x7FFFFFFFU));
+        highest = max(highest, as_int(target));
+    });
+    std::int32_t each[lanes];
+    store(each, highest);
+    std::int32_t last = -1;
+    for (const std::int32_t value : each) last = max(last, value);
+    return {kept, lane_bits(lowest < last) == 0 ? as_uint(last) : no_target};
+}
+
+MOTE_KERNEL void pack(Chunk from, const std::uint32_t* targets, std::uint32_t columns, Chunk& to,
+                      std::uint32_t* to_targets) {
+    std::uint32_t count = to.count;
+    for (std::uint32_t first = 0; first < from.count; first += lanes) {
+        const unsigned kept = lane_bits(load<Uint<L>>(targets + first) != no_target);
+        if (kept == 0) continue;
+        const Uint<L> picks = set_lanes<L>(kept);
+        const auto move = [&](const std::uint32_t* source, std::uint32_t* target) {
+            store(target + count, gather_among(reinterpret_cast<const float*>(source + first), lanes, picks));
+        };
+        for (std::size_t c = 0; c < columns; ++c)
+            move(from.words + c * chunk_size, to.words + c * chunk_size);
+        move(targets, to_targets);
+        count += std::popcount(kept);
+    }
+    // Idle slots must be safe for any kernel, as zeros are.
+    for (std::size_t c = 0; c < columns; ++c) store(to.words + c * chunk_size + count, Uint<L>(0U));
+    to.count = count;
+}
+
+template <bool UntilDeath>
+MOTE_KERNEL void bound(const KernelInputs& inputs, Chunk chunk, ClumpBounds<float>* bounds) {
+    InstanceCache<L> cache;
+    Context ctx(inputs, cache);
+    const std::uint32_t* owners = chunk.words + std::size_t{column::owner} * chunk_size;
+
+    const auto scatter = [&](const ClumpBounds<L>& each, std::uint32_t count, auto owner_of) {
+        float words[2][4 * lanes];
+        const auto low = interleave(each.minus_low.x, each.minus_low.y, each.minus_low.z, each.radius);
+        const auto high = interleave(each.high.x, each.high.y, each.high.z, each.tail);
+        for (std::size_t part = 0; part < 4; ++part) {
+            store(words[0] + part * lanes, low[part]);
+            store(words[1] + part * lanes, high[part]);
+        }
+        for (std::size_t lane = 0; lane < count; ++lane) {
+            auto* grown = reinterpret_cast<float*>(bounds + clump_of(owner_of(lane), inputs.sites));
+            grow_four(grown, words[0] + 4 * lane);
+            grow_four(grown + 4, words[1] + 4 * lane);
+        }
+    };
+    // Whole vectors of the first particle's clump are joined in the lanes, and scattered once.
+    ClumpBounds<L> together = ClumpBounds<L>::none();
+    bool any_together = false;
+    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+        const ClumpBounds<L> each = UntilDeath ? bounds_until_death(ctx) : bounds_now(ctx);
+        if (lane_bits(!ctx.running() || ctx.word(column::owner) != owners[0]) == 0) {
+            together = together | each;
+            any_together = true;
+        } else {
+            scatter(each, min(chunk.count - first, lanes),
+                    [&](std::size_t lane) { return owners[first + lane]; });
+        }
+    });
+    if (any_together) scatter(together, lanes, [&](std::size_t) { return owners[0]; });
+}
+
+MOTE_KERNEL void measure(const KernelInputs& inputs, Chunk chunk, Extent<float>* extents) {
+    const std::uint32_t* rows = chunk.words + std::size_t{column::owner} * chunk_size;
+    Extent<float>* common = extents + row_of(rows[0]);
     Extent<L> together = Extent<L>::none();
     InstanceCache<L> cache;
     Context ctx(inputs, cache);
     ctx.for_each_vector(chunk, [&](std::uint32_t first) {
         const Extent<L> extent = extent_of(ctx);
-        const Mask<L> joins = by_row ? ctx.word(column::row) == rows[0] : Mask<L>(true);
+        const Mask<L> joins = ctx.word(column::owner) == rows[0];
         together = select(ctx.running() && joins, together | extent, together);
         unsigned others = lane_bits(ctx.running() && !joins);
         if (others == 0) return;
         const Transposed<L, Extent<float>> each(extent);
         for (; others != 0; others &= others - 1) {
             const int lane = std::countr_zero(others);
-            extents[rows[first + lane]] = extents[rows[first + lane]] | each.lane(lane);
+            Extent<float>& other = extents[row_of(rows[first + lane])];
+            other = other | each.lane(lane);
         }
     });
     const Transposed<L, Extent<float>> each(together);
@@ -147,7 +250,7 @@ MOTE_KERNEL ParticleRecord<float>* read_particles(const KernelInputs& inputs, Ch
     InstanceCache<L> cache;
     Context ctx(inputs, cache);
     ctx.for_each_vector(chunk, [&](std::uint32_t) {
-        unsigned wanted = lane_bits(ctx.running() && ctx.word(column::row) == row);
+        unsigned wanted = lane_bits(ctx.running() && row_of(ctx.word(column::owner)) == row);
         if (wanted == 0) return;
         const Transposed<L, ParticleRecord<float>> each(record_of(ctx));
         for (; wanted != 0; wanted &= wanted - 1) *next++ = each.lane(std::countr_zero(wanted));
@@ -159,7 +262,8 @@ MOTE_KERNEL ParticleRecord<float>* read_particles(const KernelInputs& inputs, Ch
 
 template <Isa>
 const ReadKernels& read_kernels() {
-    static constexpr ReadKernels table{write_chunk, write_keys, measure, read_particles};
+    static constexpr ReadKernels table{write_chunk,  write_keys,  route,   pack,
+                                       bound<false>, bound<true>, measure, read_particles};
     return table;
 }
 

@@ -88,7 +88,7 @@ struct InstanceRecords {
     using Cache = Uint<L>[size];
 
     const Table<T>& table;
-    const std::uint32_t* rows;
+    const std::uint32_t* owners;
     Cache& cache;
     std::uint32_t& stale;  ///< A bit for each word.
 
@@ -109,7 +109,7 @@ struct InstanceRecords {
             const auto word = static_cast<std::uint32_t>(std::countr_zero(words));
             cache[word] = (table.varying >> word & 1U) == 0
                               ? Uint<L>(gather(table.typical, word))
-                              : gather(table.records, load<Uint<L>>(rows) * size + word);
+                              : gather(table.records, row_of(load<Uint<L>>(owners)) * size + word);
         }
     }
 };
@@ -117,6 +117,16 @@ struct InstanceRecords {
 /// Apart from the context, so that the compiler can keep that in registers.
 template <class L>
 struct InstanceCache {
+    // GCC cannot tell that each word is fetched before it is read. For one lane, zeros cost next to nothing.
+    InstanceCache() {
+        if constexpr (width<L> == 1) {
+            std::memset(row, 0, sizeof row);
+            std::memset(params, 0, sizeof params);
+        }
+    }
+
+    Table<InstanceRecord> row_table;
+    Table<EmitterParams> params_table;
     typename InstanceRecords<InstanceRecord, L>::Cache row;
     typename InstanceRecords<EmitterParams, L>::Cache params;
 };
@@ -129,11 +139,17 @@ public:
     SimdContext(const KernelInputs& inputs, InstanceCache<L>& cache, EventSink* sink = nullptr)
         : plan(*inputs.plan), inputs_(inputs), cache_(cache), sink_(sink) {}
 
-    /// Calls `visit(first)` with the context on each vector of the chunk in turn.
+    /// Calls `visit(first)` with the context on each vector of the chunk in turn. A context serves one chunk.
     template <class Visit>
     void for_each_vector(Chunk chunk, Visit visit) {
-        const std::uint32_t varying_row = inputs_.rows.varying;
-        const std::uint32_t varying_params = inputs_.params.varying;
+        // The chunk of one instance needs no gather.
+        const auto narrowed = [&]<class T>(const Table<T>& table) {
+            return chunk.row == mixed_rows ? table : Table<T>{table.records, table.records + chunk.row, 0};
+        };
+        cache_.row_table = narrowed(inputs_.rows);
+        cache_.params_table = narrowed(inputs_.params);
+        const std::uint32_t varying_row = cache_.row_table.varying;
+        const std::uint32_t varying_params = cache_.params_table.varying;
         for (std::uint32_t first = 0; first < chunk.count; first += width<L>) {
             words_ = chunk.words + first;
             running_ = as_int(lane_numbers<L>()) < static_cast<std::int32_t>(chunk.count - first);
@@ -167,13 +183,16 @@ public:
     }
 
     Uint<L> table(Uint<L> index) const { return gather(inputs_.tables, index); }
-    auto conditions() const { return record(inputs_.conditions); }
-    InstanceRecords<InstanceRecord, L> instance() { return {inputs_.rows, rows(), cache_.row, stale_row_}; }
+
+    InstanceRecords<InstanceRecord, L> instance() {
+        return {cache_.row_table, owners(), cache_.row, stale_row_};
+    }
     InstanceRecords<EmitterParams, L> params() {
-        return {inputs_.params, rows(), cache_.params, stale_params_};
+        return {cache_.params_table, owners(), cache_.params, stale_params_};
     }
     bool has_size_or_tint() const { return inputs_.size_or_tint; }
     bool has_rotations() const { return inputs_.rotated; }
+    bool has_closed_form() const { return inputs_.closed_form; }
     bool has_movement() const { return inputs_.moving; }
     bool has_host_fields() const { return inputs_.has_host_fields(); }
 
@@ -236,7 +255,7 @@ public:
     const EmitterPlan& plan;
 
 private:
-    const std::uint32_t* rows() const { return words_ + std::size_t{column::row} * chunk_size; }
+    const std::uint32_t* owners() const { return words_ + std::size_t{column::owner} * chunk_size; }
 
     template <class T, class Body>
     void each(const T* records, std::uint32_t count, Body body) const {

@@ -83,12 +83,12 @@ public:
             std::uint32_t* hole = chunk.words + (word * 64 + bit);
             std::uint32_t* last = chunk.words + --chunk.count;
             if (hole == last) continue;
-            const std::uint32_t row = hole[std::size_t{column::row} * chunk_size];
+            const std::uint32_t owner = hole[std::size_t{column::owner} * chunk_size];
 #pragma GCC unroll 12
             for (std::size_t c = 0; c < column::base_count; ++c) hole[c * chunk_size] = last[c * chunk_size];
             for (std::size_t c = column::base_count; c < columns; ++c)
                 hole[c * chunk_size] = last[c * chunk_size];
-            last[std::size_t{column::row} * chunk_size] = row;
+            last[std::size_t{column::owner} * chunk_size] = owner;
         }
         return chunk.count;
     }

@@ -220,7 +220,9 @@ constexpr Field emitter_fields[] = {
     {"prewarm", at<&Emitter::prewarm>, seconds, "Start as if this much time had passed.", emits},
     {"capacity", at<&Emitter::capacity>, particles,
      "The most live particles in an instance; the newest births are dropped. There is no cap when left out."},
-    {"essential", at<&Emitter::essential>, plain, "The world's quality factor never thins it."},
+    {"essential", at<&Emitter::essential>, plain, "Neither a quality factor nor distance thins it."},
+    {"max_distance", at<&Emitter::max_distance>, {"m", 0, large, 0.1},
+     "It has no births further than this from the host's viewpoint. It never stops when left out."},
     {"space", at<&Emitter::space>, plain, "Local particles move with their instance; world ones stay behind."},
 
     {"shape", at<&Emitter::shape>, plain, "Where particles are born."},
@@ -343,8 +345,16 @@ constexpr Field scene_fields[] = {
 template <> constexpr Record description<Scene>{
     "scene", "How the mote program shows the effect. A game ignores it.", scene_fields};
 
+constexpr Field lod_fields[] = {
+    {"quality_by_distance", at<&LevelOfDetail::quality_by_distance>, {.high = 1, .along = "distance in m", .end = large},
+     "The share of births that is kept, bursts too."},
+};
+template <> constexpr Record description<LevelOfDetail>{
+    "lod", "Level of detail: how the effect thins with its distance from the host's viewpoint.", lod_fields};
+
 constexpr Field effect_fields[] = {
     {"scene", at<&EffectSpec::scene>, {.rule = Rule::blocks}, "The camera and backdrop."},
+    {"lod", at<&EffectSpec::lod>, {.rule = Rule::blocks}, "Fewer particles far away."},
     {"emitter", at<&EffectSpec::emitters>, up_to(limits::emitters, Rule::blocks), "The kinds of particle; at least one."},
     {"chain", at<&EffectSpec::chains>, up_to(limits::chains, Rule::blocks), "Bursts that move from emitter to emitter."},
     {"parameter", at<&EffectSpec::parameters>, up_to(limits::parameters, Rule::blocks), "Knobs for the host."},

@@ -8,10 +8,23 @@ namespace mote {
 namespace gpu {
 namespace {
 
+/// Whether any two emitters draw in ways that do not commute.
+bool order_may_show(std::span<Pools* const> all) {
+    std::optional<kernels::Mixing> last;
+    for (Pools* pools : all) {
+        for (const kernels::EmitterPlan& plan : static_cast<GpuPools*>(pools)->input().plan.emitters) {
+            if (const auto before = std::exchange(last, plan.mixing);
+                before && !commute(*before, plan.mixing))
+                return true;
+        }
+    }
+    return false;
+}
+
 class GpuBackend final : public Backend {
 public:
     GpuBackend(std::unique_ptr<gl::Context> gl, const GpuOptions& options)
-        : shared_(std::move(gl), options) {}
+        : shared_(std::move(gl), options, profiler) {}
 
     Device& device() { return shared_.device; }
     Extractor& extractor() { return extractor_; }
@@ -30,6 +43,11 @@ public:
             if (done) done = device().reserve_words(shared_.world_live, 1);
             if (!done) return done;
 
+            shared_.timer.collect(false);
+            // The bounds that ordering needs take some steps to arrive, so they are asked for before the
+            // first view.
+            if (order_may_show(all)) each([](GpuPools& pools) { pools.measure_clumps(); });
+
             double particles = 0;
             each([&](GpuPools& pools) { particles += pools.update_bounds(environment); });
             if (std::exchange(shared_.recount, false)) {
@@ -46,9 +64,11 @@ public:
         });
     }
 
-    Result<> extract(std::span<const BatchSource> draws, const std::optional<Viewpoint>& view,
-                     std::span<std::byte> memory, std::vector<Batch>& batches) override {
-        return device().visit([&] { return extractor_.read(draws, view, memory, batches); });
+    bool culls_each_particle() const override { return true; }
+
+    Result<> extract(const DrawPlan& plan, std::span<std::byte> memory,
+                     std::vector<Batch>& batches) override {
+        return device().visit([&] { return extractor_.read(plan, memory, batches); });
     }
 
 private:
@@ -81,10 +101,9 @@ Result<> extract_on_gpu(const World& world, std::vector<GpuBatch>& batches, cons
     return simulating([&]() -> Result<> {
         gpu::GpuBackend* backend = gpu::backend_of(world);
         if (backend == nullptr) return Error{"the world runs on the CPU; use World::extract"};
-        const auto view = Viewpoint::of(options);
-        if (!view) return view.error();
-        const std::span<const BatchSource> draws = WorldAccess::draws(world, options.layers, *view);
-        return backend->device().visit([&] { return backend->extractor().extract(draws, *view, batches); });
+        const auto plan = WorldAccess::plan_draws(world, options);
+        if (!plan) return plan.error();
+        return backend->device().visit([&] { return backend->extractor().extract(**plan, batches); });
     });
 }
 

@@ -13,7 +13,7 @@ GpuPools::GpuPools(StepInput& input, SharedState& shared)
       entries_(input.plan.emitters.size() + 1),
       inputs_(device_, input),
       capacity_(input.plan.emitters.size()),
-      readback_(device_, capacity_, input.plan.emitters.size()) {
+      readback_(device_, capacity_, input) {
     for (const kernels::EmitterPlan& plan : input.plan.emitters) {
         const std::size_t blocks =
             device_.block_size() / bytes_in(std::size_t{plan.columns.count} * group_size);
@@ -107,18 +107,19 @@ Result<> GpuPools::rebase() {
 Result<> GpuPools::translate(kernels::Vec3<float> by) {
     inputs_stale_ = true;
     readback_.translate(by);
+    late_bounds_.forget();
     return device_.visit(
         [&] { return run_on_all(Kernel::translate, std::bit_cast<std::array<std::uint32_t, 3>>(by)); });
 }
 
-MemoryUsage GpuPools::usage() const {
-    MemoryUsage sum;
-    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
-        const Pool& pool = pools_[emitter];
-        sum = {sum.live + readback_.population(emitter), sum.slots + pool.slots(),
-               sum.bytes + pool.bytes_for(pool.slots())};
-    }
-    return sum;
+MemoryUsage GpuPools::usage(std::uint32_t emitter) const {
+    const Pool& pool = pools_[emitter];
+    return {readback_.population(emitter), pool.slots(), pool.bytes_for(pool.slots())};
+}
+
+std::span<const ClumpBounds> GpuPools::clump_bounds(std::uint32_t emitter, Fit /*fit*/) {
+    measure_clumps();
+    return late_bounds_.of(emitter, input_, readback_.clumps, capacity_.totals().ticks);
 }
 
 std::optional<Extent> GpuPools::extent(std::uint32_t row, std::uint64_t since) {
@@ -134,9 +135,24 @@ Result<> GpuPools::request_output(bool with_reports) {
         device_.bind(4, extents_);
         if (auto measured = run_on_all(Kernel::measure); !measured) return measured;
     }
+    if (measures_clumps_) {
+        const auto sites = static_cast<std::uint32_t>(input_.sites.size());
+        const std::uint32_t words = (sites + rows_) * words_in<ClumpBounds>;
+        Result<> done = device_.reserve_words(shared_.clump_bounds, pools_.size() * words);
+        if (done) done = bind();
+        if (!done) return done;
+        device_.clear(shared_.clump_bounds, 0, bytes_in(pools_.size() * words));
+        device_.bind(4, shared_.clump_bounds);
+        for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
+            const GpuTimer::Scope timed(shared_.timer, costs, costs[emitter].extract_seconds);
+            if (auto measured = run(emitter, Kernel::bound, std::array{sites, emitter * words}); !measured)
+                return measured;
+        }
+    }
     const Entry& reports = entries_.back();
-    Result<> requested = readback_.request({counters_, rows_, measures_ ? &extents_ : nullptr, shared_.queues,
-                                            reports.queue, with_reports ? reports.room : 0});
+    Result<> requested = readback_.request({counters_, rows_, measures_ ? &extents_ : nullptr,
+                                            measures_clumps_ ? &shared_.clump_bounds : nullptr,
+                                            shared_.queues, reports.queue, with_reports ? reports.room : 0});
     if (requested) requested_step_ = input_.step;
     return requested;
 }
@@ -146,6 +162,7 @@ Result<> GpuPools::collect_last_output(bool wait) {
     return device_.visit([&] {
         Result<> done = requested_step_ != input_.step ? request_output(false) : Result<>();
         readback_.collect(wait);
+        if (wait) shared_.timer.collect(true);
         return done;
     });
 }

@@ -3,21 +3,24 @@
 #include "gpu/inputs.hpp"
 #include "gpu/readback.hpp"
 #include "gpu/sorter.hpp"
+#include "gpu/timer.hpp"
 
 namespace mote::gpu {
 
 /// What all the pools of a world share.
 struct SharedState {
-    SharedState(std::unique_ptr<gl::Context> gl, const GpuOptions& options)
-        : device(std::move(gl), options) {}
+    SharedState(std::unique_ptr<gl::Context> gl, const GpuOptions& options, Profiler& backend_profiler)
+        : device(std::move(gl), options), profiler(backend_profiler) {}
 
     Device device;
+    Profiler& profiler;
+    GpuTimer timer{device.gl(), profiler};
     Sorter sorter{device};
     Storage world_live;   ///< One word, which the budget is held against.
     bool recount = true;  ///< `world_live` is wrong, as after pools are destroyed with particles in them.
 
     // Scratch, used by one effect or emitter at a time
-    Storage queues, starts, counts, dead_slots, holes, targets, records;
+    Storage queues, starts, counts, dead_slots, holes, targets, records, clump_bounds;
 };
 
 class GpuPools final : public Pools {
@@ -32,6 +35,11 @@ public:
     /// `near_budget` says that the world may reach its budget.
     Result<> step(const Environment& environment, bool near_budget);
 
+    const StepInput& input() const { return input_; }
+    /// From now on, each readback has the bounds of the clumps.
+    void measure_clumps() {
+        if (!std::exchange(measures_clumps_, true)) requested_step_ = 0;
+    }
     /// An upper bound on an emitter's particles since the last step.
     std::uint32_t bound(std::uint32_t emitter) const { return pools_[emitter].bound; }
     /// Binds the inputs and the counters, which every shader reads.
@@ -45,7 +53,10 @@ public:
     Result<> translate(kernels::Vec3<float> by) override;
     void poll() override;
     StepOutput& output() override { return readback_.output; }
-    MemoryUsage usage() const override;
+    MemoryUsage usage(std::uint32_t emitter) const override;
+    bool may_have_particles(std::uint32_t emitter) const override { return bound(emitter) != 0; }
+    std::span<const ClumpBounds> clump_bounds(std::uint32_t emitter, Fit fit) override;
+    bool estimates_bounds() const override { return readback_.clumps.step != input_.step; }
     std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) override;
     Result<> synchronize() override;
     std::uint32_t population(std::uint32_t emitter) override;
@@ -89,7 +100,9 @@ private:
     Storage extents_;
     CapacityBounds capacity_;
     Readback readback_;
+    LateBounds late_bounds_;
     bool measures_ = false;  ///< The host has asked for bounds.
+    bool measures_clumps_ = false;
     /// Of the last readback that was asked for with all that the host wants.
     std::uint64_t requested_step_ = 0;
 };

@@ -126,6 +126,7 @@ Result<> GpuPools::step(const Environment& environment, bool near_budget) {
 }
 
 Result<> GpuPools::step_emitter(std::uint32_t emitter, const Environment& environment, bool near_budget) {
+    const GpuTimer::Scope timed(shared_.timer, costs, costs[emitter].step_seconds);
     const auto advance = [&](bool newborn) {
         device_.bind(3, shared_.queues);
         device_.bind(6, shared_.dead_slots);
@@ -153,9 +154,10 @@ Result<> GpuPools::spawn_particles(std::uint32_t emitter, const Environment& env
     const Storage* order = &shared_.counts;  // Bound, but not read.
     if (ordered != 0) {
         const std::size_t most = from_host + entries_[emitter].room;
-        if (auto bound = shared_.sorter.bind_keys(most); !bound) return bound;
+        if (auto bound = shared_.sorter.reserve(most); !bound) return bound;
+        const auto key = shared_.sorter.bind_keys();
         device_.run(Utility::spawn_keys, {emitter, from_host}, most);
-        order = &shared_.sorter.sort(emitter, most);
+        order = &shared_.sorter.sort(emitter, most, key);
     }
     device_.bind(0, shared_.world_live);
     device_.bind(3, shared_.queues);

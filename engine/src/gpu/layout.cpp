@@ -1,6 +1,6 @@
 #include "gpu/layout.hpp"
 
-#include "kernels/streams.hpp"
+#include "backend/draw_plan.hpp"
 
 namespace mote::gpu {
 
@@ -35,7 +35,13 @@ std::string layout_definitions() {
         {"LIVING", offsetof(Header, living) / word},
         {"NEWBORN", offsetof(Header, newborn) / word},
         {"HEADER_WORDS", words_in<Header>},
-        {"SPAWN_ROW", offsetof(Spawn, row) / word},
+        {"SPAWN_OWNER", offsetof(Spawn, owner) / word},
+        {"ROW_MASK", kernels::row_of(~0U)},
+        {"VIEW_DRAW_OF_TARGET", offsetof(ViewArguments, draw_of_target) / word},
+        {"VIEW_COUNTS", offsetof(ViewArguments, counts) / word},
+        {"VIEW_DRAWS", offsetof(ViewArguments, draws) / word},
+        {"VIEW_STAMP", offsetof(ViewArguments, stamp) / word},
+        {"MOST_DRAWS", DrawPlan::most_extra_draws + 2},
         {"SPAWN_COUNT", offsetof(Spawn, count) / word},
         {"SPAWN_ID", offsetof(Spawn, id) / word},
         {"SPAWN_AGO", offsetof(Spawn, ago) / word},

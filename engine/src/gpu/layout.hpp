@@ -57,6 +57,18 @@ struct Header {
     DispatchCommand newborn[most_windows];
 };
 
+/// The buffer of a DrawPlan starts with its ViewData. These say where one source's parts are in it.
+struct ViewArguments {
+    std::uint32_t sites;
+    std::uint32_t clumps;
+    std::uint32_t routes;  ///< One for each clump, and a spare one.
+    std::uint32_t cuts;
+    std::uint32_t draw_of_target;  ///< For each target, the index of its draw among the source's.
+    std::uint32_t counts;          ///< For each draw, its particles; zeros at first.
+    std::uint32_t draws;
+    std::uint32_t stamp;
+};
+
 /// `#define`s for all of the above, and for the fields of records that hand-written shaders read.
 std::string layout_definitions();
 

@@ -7,16 +7,11 @@ namespace {
 
 constexpr std::size_t most_under_way = 8;
 
-/// The inverse of kernels::ordered_word.
-float from_ordered(std::uint32_t word) {
-    return lanes::as_float((word >> 31U) != 0 ? word - 0x80000000U : 0U - word);
-}
-
 }  // namespace
 
-Readback::Readback(Device& device, CapacityBounds& capacity, std::size_t emitters)
-    : device_(device), capacity_(capacity), populations_(emitters) {
-    output.live.resize(emitters);
+Readback::Readback(Device& device, CapacityBounds& capacity, const StepInput& input)
+    : device_(device), capacity_(capacity), input_(input), populations_(input.plan.emitters.size()) {
+    output.live.resize(populations_.size());
 }
 
 bool Readback::is_behind() const {
@@ -29,8 +24,11 @@ Result<> Readback::request(const Parts& parts) {
     const gl::Context& gl = device_.gl();
     const std::size_t counters = bytes_in(counter_words(populations_.size(), parts.rows));
     const std::size_t extents = parts.extents != nullptr ? parts.rows * sizeof(Extent) : 0;
+    copy.sites = static_cast<std::uint32_t>(input_.sites.size());
+    copy.clumps = parts.clump_bounds != nullptr ? copy.sites + parts.rows : 0;
+    const std::size_t bounds = populations_.size() * copy.clumps * sizeof(ClumpBounds);
     const std::size_t reports = parts.report_room * sizeof(Report);
-    if (const std::size_t bytes = counters + extents + reports; copy.storage.bytes < bytes) {
+    if (const std::size_t bytes = counters + extents + bounds + reports; copy.storage.bytes < bytes) {
         copy.storage = {gl::Buffer(gl), 0};
         gl.BindBuffer(GL_COPY_WRITE_BUFFER, copy.storage.buffer);
         if (auto made = gl::allocate(gl, GL_COPY_WRITE_BUFFER, bytes + bytes / 2, GL_STREAM_READ); !made)
@@ -40,8 +38,10 @@ Result<> Readback::request(const Parts& parts) {
     device_.copy(parts.counters.buffer, 0, copy.storage.buffer, 0, counters);
     if (parts.extents != nullptr)
         device_.copy(parts.extents->buffer, 0, copy.storage.buffer, counters, extents);
-    device_.copy(parts.queues.buffer, bytes_in(parts.first_report), copy.storage.buffer, counters + extents,
-                 reports);
+    if (bounds != 0)
+        device_.copy(parts.clump_bounds->buffer, 0, copy.storage.buffer, counters + extents, bounds);
+    device_.copy(parts.queues.buffer, bytes_in(parts.first_report), copy.storage.buffer,
+                 counters + extents + bounds, reports);
 
     copy.fence = gl::Fence(gl);
     copy.totals = capacity_.totals();
@@ -71,7 +71,8 @@ void Readback::collect(bool wait) {
 void Readback::take_in(const Copy& copy) {
     const std::size_t emitters = populations_.size();
     const std::size_t counters = counter_words(emitters, copy.rows);
-    words_.resize(counters + (copy.extents ? copy.rows * words_in<Extent> : 0));
+    const std::size_t first_bounds = counters + (copy.extents ? copy.rows * words_in<Extent> : 0);
+    words_.resize(first_bounds + emitters * copy.clumps * words_in<ClumpBounds>);
     device_.read(copy.storage.buffer, 0, std::as_writable_bytes(std::span(words_)));
     const auto header = [&](std::size_t index, std::size_t field) {
         return words_[index * words_in<Header> + field / sizeof(std::uint32_t)];
@@ -95,9 +96,23 @@ void Readback::take_in(const Copy& copy) {
     extents_.resize(copy.extents ? copy.rows : 0);
     for (std::size_t row = 0; row < extents_.size(); ++row) {
         const Extent grown = lanes::read_bundle<Extent, float>([&](std::size_t word) {
-            return lanes::as_uint(from_ordered(words_[counters + row * words_in<Extent> + word]));
+            return lanes::as_uint(lanes::from_ordered_word(words_[counters + row * words_in<Extent> + word]));
         });
         extents_[row] = {copy.shifted - grown.low, copy.shifted + grown.high};
+    }
+
+    if (copy.clumps != 0) {
+        clumps = {output.step, copy.totals.ticks, copy.sites, copy.clumps, std::move(clumps.bounds)};
+        clumps.bounds.resize(emitters * copy.clumps);
+        for (const std::uint32_t* next = &words_[first_bounds]; ClumpBounds& bounds : clumps.bounds) {
+            // No float's ordered word is 0, so that is a clump which no particle has raised.
+            bounds = *next == 0 ? ClumpBounds::none()
+                                : lanes::read_bundle<ClumpBounds, float>([&](std::size_t word) {
+                                      return lanes::as_uint(lanes::from_ordered_word(next[word]));
+                                  });
+            next += words_in<ClumpBounds>;
+        }
+        translate_clumps(copy.shifted);
     }
 
     const std::size_t first = output.reports.size();
@@ -112,7 +127,16 @@ std::optional<Extent> Readback::extent(std::uint32_t row, std::uint64_t since) c
     return extents_[row];
 }
 
+void Readback::translate_clumps(kernels::Vec3<float> by) {
+    for (std::size_t index = 0; index < clumps.bounds.size(); ++index) {
+        if (input_.plan.emitters[index / clumps.clumps].local) continue;
+        ClumpBounds& bounds = clumps.bounds[index];
+        bounds = {bounds.minus_low - by, bounds.radius, bounds.high + by, bounds.tail};
+    }
+}
+
 void Readback::translate(kernels::Vec3<float> by) {
+    translate_clumps(by);
     for (Copy& copy : pending_) copy.shifted = copy.shifted + by;
     for (Extent& extent : extents_) extent = {extent.low + by, extent.high + by};
 }

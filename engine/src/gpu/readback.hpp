@@ -4,6 +4,7 @@
 
 #include "gpu/capacity_bounds.hpp"
 #include "gpu/device.hpp"
+#include "gpu/late_bounds.hpp"
 
 namespace mote::gpu {
 
@@ -14,13 +15,14 @@ public:
     struct Parts {
         const Storage& counters;
         std::uint32_t rows;
-        const Storage* extents;  ///< Null when they were not measured.
+        const Storage* extents;       ///< Null when they were not measured.
+        const Storage* clump_bounds;  ///< Likewise.
         const Storage& queues;
         std::uint32_t first_report;  ///< A word of `queues`.
         std::uint32_t report_room;
     };
 
-    Readback(Device& device, CapacityBounds& capacity, std::size_t emitters);
+    Readback(Device& device, CapacityBounds& capacity, const StepInput& input);
 
     /// True when so many copies are under way that one with no reports is not worth making.
     bool is_behind() const;
@@ -33,6 +35,7 @@ public:
     void translate(kernels::Vec3<float> by);
 
     StepOutput output;
+    MeasuredClumps clumps;
 
 private:
     struct Copy {
@@ -41,14 +44,17 @@ private:
         CapacityBounds::Totals totals;
         std::uint32_t rows = 0;
         bool extents = false;
+        std::uint32_t sites = 0, clumps = 0;  ///< No clumps when they were not measured.
         std::uint32_t report_room = 0;
         kernels::Vec3<float> shifted{};  ///< The origin's effect on positions, since the copy was made.
     };
 
     void take_in(const Copy& copy);
+    void translate_clumps(kernels::Vec3<float> by);
 
     Device& device_;
     CapacityBounds& capacity_;
+    const StepInput& input_;
     std::deque<Copy> pending_;
     std::vector<Copy> spare_;
     std::vector<std::uint32_t> words_;

@@ -4,7 +4,7 @@
 #include "gpu/trace_context.hpp"
 #include "kernels/advance.hpp"
 #include "kernels/birth.hpp"
-#include "kernels/extent.hpp"
+#include "kernels/routing.hpp"
 
 namespace mote::gpu {
 namespace {
@@ -50,8 +50,34 @@ auto given(TraceContext& ctx, std::uint32_t first = 0) {
     return ctx.record_in<T>("given").template at<T>(first);
 }
 
+// For the kernels that are given ViewArguments
+
+Word view_argument(TraceContext& ctx, std::size_t offset) {
+    return given<std::uint32_t>(ctx, static_cast<std::uint32_t>(offset / sizeof(std::uint32_t)));
+}
+
+Vec3<L> forward(TraceContext& ctx) {
+    return ctx.record_in<Vec3<float>>("plan_word").at<Vec3<float>>(0);
+}
+
+/// The bounds kernel too is given the number of sites first.
+Word clump(TraceContext& ctx) {
+    return clump_of(ctx.word(column::owner), view_argument(ctx, offsetof(ViewArguments, sites)));
+}
+
+TracedRecord<Route> route(TraceContext& ctx) {
+    // After a step that failed, a particle may be of a row that has gone out of use. It takes the spare
+    // route.
+    const Word index = min(clump(ctx), view_argument(ctx, offsetof(ViewArguments, clumps)));
+    return ctx.record_in<Route>(
+        "plan_word", view_argument(ctx, offsetof(ViewArguments, routes)) + index * words_in<Route>);
+}
+
 /// Runs the kernel on the context, and returns the shader that calls it.
 std::string_view trace(Kernel kernel, TraceContext& ctx) {
+    const auto plane = [&](std::uint32_t index) {
+        return ctx.record_in<ViewData>("plan_word").at<Vec4<float>>(words_in<Vec3<float>> + 4 * index);
+    };
     switch (kernel) {
     case Kernel::birth: {
         const auto spawn = ctx.record_in<Spawn<float>>("spawn_word");
@@ -64,7 +90,7 @@ std::string_view trace(Kernel kernel, TraceContext& ctx) {
         const Mask<L> gone = ctx.plan.substeps || ctx.has_host_fields()
                                  ? advance(ctx, entry)
                                  : advance_age(ctx, entry, ctx.plan.death_events);
-        ctx.when(gone, [&] { ctx.perform("retire", ctx.word(column::row)); });
+        ctx.when(gone, [&] { ctx.perform("retire", row_of(ctx.word(column::owner))); });
         return files::advance_comp;
     }
     case Kernel::rebase: rebase(ctx); return files::visit_comp;
@@ -74,7 +100,7 @@ std::string_view trace(Kernel kernel, TraceContext& ctx) {
         const auto ordered = [](Vec3<L> v) {
             return std::array{ordered_word(v.x), ordered_word(v.y), ordered_word(v.z)};
         };
-        Word word = ctx.word(column::row) * words_in<Extent<float>>;
+        Word word = row_of(ctx.word(column::owner)) * words_in<Extent<float>>;
         // The low corner is negated, so that both grow from a cleared buffer.
         for (const Vec3<L>& corner : {-extent.low, extent.high}) {
             for (const Word& value : ordered(corner))
@@ -82,12 +108,26 @@ std::string_view trace(Kernel kernel, TraceContext& ctx) {
         }
         return files::visit_comp;
     }
-    case Kernel::cull: {
-        std::array<Vec4<L>, view_planes> planes;
-        for (std::uint32_t index = 0; index < view_planes; ++index)
-            planes[index] = given<Vec4<float>>(ctx, 1 + 4 * index);
-        ctx.when(is_in_view(extent_of(ctx), planes), [&] { ctx.perform("set_seen"); });
+    case Kernel::bound: {
+        ClumpBounds<L> bounds = bounds_now(ctx);
+        Word word = given<std::uint32_t>(ctx, 1) + clump(ctx) * words_in<ClumpBounds<float>>;
+        for_each_value(
+            [&](L value) {
+                ctx.perform("raise_output", std::exchange(word, word + 1U), ordered_word(value));
+            },
+            bounds);
+        return files::visit_comp;
+    }
+    case Kernel::cull:
+        ctx.when(is_in_view(ctx, bounds_now(ctx), plane), [&] { ctx.perform("set_seen"); });
         return files::cull_comp;
+    case Kernel::route: {
+        const auto cut = [&](Word index) {
+            return ctx.record_in<Cut>(
+                "plan_word", view_argument(ctx, offsetof(ViewArguments, cuts)) + index * words_in<Cut>);
+        };
+        ctx.perform("set_target", target_of(ctx, route(ctx), cut, forward(ctx), plane));
+        return files::route_comp;
     }
     case Kernel::read_particles:
         ctx.write("set_output", ctx.input("slot_in_window") * words_in<ParticleRecord<float>>,
@@ -95,7 +135,7 @@ std::string_view trace(Kernel kernel, TraceContext& ctx) {
         return files::visit_comp;
     case Kernel::depth_keys:
     case Kernel::ribbon_keys: {
-        const auto key = sort_key(ctx, kind_of(kernel), given<Vec3<float>>(ctx));
+        const auto key = sort_key(ctx, kind_of(kernel), forward(ctx), route(ctx)[&Route::bias]);
         ctx.perform("put_key", key[0], key[1], key[2], key[3]);
         return files::keys_comp;
     }
@@ -108,7 +148,7 @@ std::string_view trace(Kernel kernel, TraceContext& ctx) {
     }
     case Kernel::count: break;
     }
-    unreachable();
+    std::unreachable();
 }
 
 std::string preamble() {
@@ -140,6 +180,7 @@ std::string source_of(Kernel kernel, const EmitterPlan& plan) {
         .append("#define COLUMNS " + std::to_string(plan.columns.count) + "u\n")
         .append(files::kernel_glsl)
         .append(kernel <= Kernel::advance_among_host_fields ? files::events_glsl : "")
+        .append(kernel >= Kernel::cull && kernel <= Kernel::ribbon_keys ? files::draw_plan_glsl : "")
         .append(shell)
         .append("void kernel() {\n" + to_glsl(ctx.graph()) + "}\n");
 }
@@ -149,6 +190,7 @@ std::string source_of(Utility utility) {
                                 files::finish_comp,     files::command_comp, files::sort_comp};
     return preamble()
         .append(utility <= Utility::admit ? files::events_glsl : "")
+        .append(utility == Utility::command ? files::draw_plan_glsl : "")
         .append(files::scan_glsl)
         .append(bodies[static_cast<std::size_t>(utility)]);
 }

@@ -11,7 +11,7 @@ constexpr std::size_t keys_per_thread = 8;
 
 }  // namespace
 
-Result<> Sorter::bind_keys(std::size_t most) {
+Result<> Sorter::reserve(std::size_t most) {
     constexpr std::size_t histograms = 1 + std::size_t{most_looping_groups} * group_size;
     if (auto made = device_.reserve_words(histograms_, histograms, Device::Contents::zeroed); !made)
         return made;
@@ -21,11 +21,20 @@ Result<> Sorter::bind_keys(std::size_t most) {
             if (auto made = device_.reserve_words(array, most); !made) return made;
         }
     }
-    for (GLuint word = 0; word < words_.size(); ++word) device_.bind(4 + word, words_[word]);
     return {};
 }
 
-const Storage& Sorter::sort(std::uint32_t emitter, std::size_t most) {
+std::array<Sorter::Word, kernels::key_words> Sorter::bind_keys() {
+    std::array<Word, kernels::key_words> words{};
+    for (GLuint word = 0; word < words_.size(); ++word) {
+        device_.bind(4 + word, words_[word]);
+        words[word].values = &words_[word];
+    }
+    return words;
+}
+
+const Storage& Sorter::sort(std::uint32_t emitter, std::size_t most, std::span<const Word> words,
+                            bool listed) {
     const auto bind_side = [&](std::size_t side) {
         device_.bind(4, keys_[side]);
         device_.bind(5, order_[side]);
@@ -34,12 +43,13 @@ const Storage& Sorter::sort(std::uint32_t emitter, std::size_t most) {
     };
     device_.bind(0, histograms_);
     // A word takes an even number of passes, so one that is the same in all keys can be skipped on the GPU.
-    for (std::size_t word = words_.size(); word-- > 0;) {
+    for (std::size_t word = words.size(); word-- > 0;) {
         const std::uint32_t stamp = device_.stamp();
-        device_.bind(3, words_[word]);
+        device_.bind(3, *words[word].values);
         bind_side(0);
-        device_.run(Utility::sort, {emitter, word + 1 == words_.size() ? begin : fetch, stamp}, most);
-        for (std::uint32_t byte = 0; byte < 4; ++byte) {
+        device_.run(Utility::sort, {emitter, word + 1 == words.size() && !listed ? begin : fetch, stamp},
+                    most);
+        for (std::uint32_t byte = 0; byte < words[word].bytes; ++byte) {
             bind_side(byte % 2);
             device_.run(Utility::sort, {emitter, histogram, stamp, 8 * byte}, most / keys_per_thread);
             device_.run(Utility::sort, {emitter, scatter, stamp, 8 * byte}, most / keys_per_thread);

@@ -47,7 +47,7 @@ public:
     using Lanes = Traced<float>;
 
     TraceContext(const EmitterPlan& emitter, bool host_fields)
-        : plan(emitter), host_fields_(host_fields), row_(call(Op::load, "column", Word(column::row))) {}
+        : plan(emitter), host_fields_(host_fields), owner_(call(Op::load, "column", Word(column::owner))) {}
 
     /// What the calling shader's function of this name returns.
     Word input(std::string_view function) { return call(Op::look_up, function); }
@@ -87,20 +87,25 @@ public:
 
     Word table(Word index) { return call(Op::look_up, "plan_table", index); }
     auto conditions() { return record_in<Conditions>("condition"); }
-    auto instance() { return record_in<InstanceRecord>("row_word", row_ * words_in<InstanceRecord>); }
-    auto params() { return record_in<EmitterParams>("params_word", row_ * words_in<EmitterParams>); }
+    auto instance() {
+        return record_in<InstanceRecord>("row_word", row_of(owner_) * words_in<InstanceRecord>);
+    }
+    auto params() {
+        return record_in<EmitterParams>("params_word", row_of(owner_) * words_in<EmitterParams>);
+    }
     static bool has_size_or_tint() { return true; }
     static bool has_rotations() { return true; }
+    static bool has_closed_form() { return true; }
     static bool has_movement() { return true; }
     bool has_host_fields() const { return host_fields_; }
 
     Word word(std::size_t index) {
-        return index == column::row ? row_
-                                    : call(Op::load, "column", Word(static_cast<std::uint32_t>(index)));
+        return index == column::owner ? owner_
+                                      : call(Op::load, "column", Word(static_cast<std::uint32_t>(index)));
     }
 
     void set_word(std::size_t index, Word value) {
-        if (index == column::row) row_ = value;
+        if (index == column::owner) owner_ = value;
         perform("set_column", Word(static_cast<std::uint32_t>(index)), value);
     }
 
@@ -115,7 +120,7 @@ public:
     }
 
     void spawn(std::uint32_t child, Spawn<Lanes> spawn) {
-        write_event(call(Op::load, "claim_spawn", Word(child), spawn.row, spawn.count), spawn);
+        write_event(call(Op::load, "claim_spawn", Word(child), row_of(spawn.owner), spawn.count), spawn);
     }
 
     void report(const Report<Lanes>& report) { write_event(call(Op::load, "claim_report"), report); }
@@ -153,7 +158,7 @@ private:
     }
 
     bool host_fields_;
-    Word row_;
+    Word owner_;
 };
 
 }  // namespace mote::gpu

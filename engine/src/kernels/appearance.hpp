@@ -86,7 +86,7 @@ Vec4<L> axis_of(Ctx& ctx, Vec3<L> velocity) {
         case AxisSource::normal: return instance_to_world(ctx).direction(ctx(ctx.plan.values.normal));
         case AxisSource::random: return get<Vec3<float>>(ctx, stored + 1);
         }
-        unreachable();
+        std::unreachable();
     };
     const Vec3<L> axis = vector();
     return {axis.x, axis.y, axis.z, get<float>(ctx, stored)};

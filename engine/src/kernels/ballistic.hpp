@@ -72,7 +72,7 @@ Int<L> age_in_ticks(Ctx& ctx) {
 template <class Ctx, class L = LanesOf<Ctx>>
 Motion<L> motion_of(Ctx& ctx, bool with_velocity, std::type_identity_t<Int<L>> ago = 0) {
     Motion<L> motion = get<Motion<float>>(ctx, column::position);
-    if (ctx.plan.substeps) return motion;
+    if (ctx.plan.substeps || !ctx.has_closed_form()) return motion;
     const DragIntegrals<L> integrals =
         drag_integrals(ctx, min(age_in_ticks(ctx), ctx.instance()[&InstanceRecord::lag]) - ago);
     const Vec3<L> acceleration = steady_acceleration(ctx);

@@ -135,7 +135,7 @@ RandomWords<L> identify(Ctx& ctx, const Order& spawn, std::type_identity_t<Uint<
         has(spawn[&Fields::flags], Fields::thinned), [&] { number = spawn[&Fields::skip].at(number); },
         number);
     ctx.when(number != 0U, [&] { ago = ago - as_int(spawn[&Fields::delay].at(number)); }, ago);
-    put(ctx, column::row, spawn[&Fields::row]);
+    put(ctx, column::owner, spawn[&Fields::owner]);
     put(ctx, column::id, spawn[&Fields::id] + number);
     put(ctx, column::ticks_left, ago);
     return random_words(ctx, slot::launch);

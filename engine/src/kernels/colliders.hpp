@@ -97,7 +97,7 @@ Nearest<L> nearest_on_core(ColliderKind kind, const Record& collider, Space spac
         return {nearest.separation, space.direction(axes.turn(nearest.normal))};
     }
     }
-    unreachable();
+    std::unreachable();
 }
 
 /// A sweep as a collider sees it: from its centre, and moving with it.

@@ -9,7 +9,6 @@
 //   ctx.record(values.forces[i])        likewise a whole record; `record[&ForceData::strength]` reads a field
 //   ctx.in_segment(curve, at, body)     body(read), where read(array) is its entry for the segment that holds `at`
 //   ctx.table(index)                    a word of the plan's tables
-//   ctx.conditions()                    the step's Conditions, as a record
 //   ctx.instance(), ctx.params()        each particle's InstanceRecord and EmitterParams, as records
 //   ctx.word(column)                    a column's words; ctx.set_word(column, words) writes them
 //   ctx.when(mask, body, x...)          runs body in the lanes of the mask; x... are all that it changes
@@ -18,6 +17,7 @@
 //   ctx.each_host_force(body, x...)     calls body(kind, record) for each; likewise ctx.each_host_collider
 //   ctx.has_size_or_tint()              false only if every instance has a size and a tint of 1, as plain C++
 //   ctx.has_rotations()                 likewise, if no instance is rotated
+//   ctx.has_closed_form()               likewise, if the host's fields have put every emitter on sub-steps
 //   ctx.has_movement()                  likewise, if no instance and no collider moves in this step
 //   ctx.spawn(child, spawn)             appends an event for each running lane; likewise ctx.report(report)
 // clang-format on

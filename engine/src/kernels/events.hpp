@@ -33,12 +33,12 @@ void fire(Ctx& ctx, std::size_t sub_index, Mask<L> firing, Uint<L> occurrence, c
     ctx.when(firing && moment.ago <= ctx(values.horizon), [&] {
         const RandomWords<L> words = random_words(ctx, slot::sub_emitter(sub.trigger, sub.index), occurrence);
         const auto world = storage_to_world(ctx);
-        const Uint<L> quality = max(ctx.conditions()[&Conditions::quality], ctx(values.least_quality));
+        const Uint<L> quality = max(ctx.params()[&EmitterParams::child_quality], ctx(values.least_quality));
         const Vec3<L> zero = Vec3<L>::all(0.0f);
         const Vec3<L> up =
             sub.trigger == Trigger::collision ? moment.normal : unit_or(moment.motion.velocity, zero);
         const std::uint32_t color = ctx.plan.columns.color;
-        const Spawn<L> spawn{.row = ctx.word(column::row),
+        const Spawn<L> spawn{.owner = ctx.word(column::owner),
                              .count = (ctx(values.count) * quality + (full_quality - 1)) >> 8U,
                              .id = {words.a, words.b},
                              .ago = moment.ago,
@@ -51,7 +51,9 @@ void fire(Ctx& ctx, std::size_t sub_index, Mask<L> firing, Uint<L> occurrence, c
                              .color = !sub.inherit_color ? Vec4<L>::all(1.0f)
                                       : color != 0       ? get<Vec4<float>>(ctx, color)
                                                          : ctx(ctx.plan.values.color.middle)};
-        ctx.when(random::unit<L>(words.c) < ctx(values.probability), [&] { ctx.spawn(sub.child, spawn); });
+        const Mask<L> stopped = has(ctx.params()[&EmitterParams::stopped_children], 1U << sub_index);
+        ctx.when(random::unit<L>(words.c) < ctx(values.probability) && !stopped,
+                 [&] { ctx.spawn(sub.child, spawn); });
     });
 }
 
@@ -74,7 +76,7 @@ void raise(Ctx& ctx, Trigger trigger, Mask<L> happens, const EventPoint<L>& mome
     // Past half the longest span, `ago` may have been cut short, and the event's time is not known.
     ctx.when(happens && moment.ago < longest_span / 2, [&] {
         const auto world = storage_to_world(ctx);
-        ctx.report(Report<L>{.row = ctx.word(column::row),
+        ctx.report(Report<L>{.row = row_of(ctx.word(column::owner)),
                              .serial = ctx.instance()[&InstanceRecord::serial],
                              .emitter = ctx(ctx.plan.values.emitter),
                              .collision = collision ? 1U : 0U,

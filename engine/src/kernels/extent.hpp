@@ -1,6 +1,6 @@
 #pragma once
 
-// The room that particles take up, for bounds and for culling.
+// The room that particles take up, exactly, for World::bounds.
 
 #include "kernels/appearance.hpp"
 #include "kernels/trail.hpp"
@@ -16,23 +16,6 @@ struct Extent {
     static Extent none() { return {Vec3<L>::all(3e38f), Vec3<L>::all(-3e38f)}; }
     friend Extent operator|(Extent a, Extent b) { return {min(a.low, b.low), max(a.high, b.high)}; }
 };
-
-/// The four sides of a view and the plane of its eye. The near and far planes are left to the rasteriser, as
-/// they depend on the host's depth convention.
-constexpr std::uint32_t view_planes = 5;
-
-/// The planes face in.
-template <class L>
-Mask<L> is_in_view(const Extent<L>& box, const std::array<Vec4<L>, view_planes>& planes) {
-    Mask<L> outside = false;
-    for (const Vec4<L>& plane : planes) {
-        const Vec4<L> innermost{select(plane.x > 0.0f, box.high.x, box.low.x),
-                                select(plane.y > 0.0f, box.high.y, box.low.y),
-                                select(plane.z > 0.0f, box.high.z, box.low.z), 1.0f};
-        outside = outside || dot(plane, innermost) < 0.0f;
-    }
-    return !outside;
-}
 
 template <class Ctx, class L = LanesOf<Ctx>>
 Extent<L> extent_of(Ctx& ctx) {

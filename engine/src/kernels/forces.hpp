@@ -60,7 +60,7 @@ Vec3<L> acceleration_from(Ctx& ctx, ForceKind kind, const Record& force, Space s
         case ForceKind::vortex: return vortex(force, offset);
         case ForceKind::noise: return noise(ctx, force, offset, ago);
         }
-        unreachable();
+        std::unreachable();
     };
     return space.vector(in_own_space());
 }

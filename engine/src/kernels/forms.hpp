@@ -3,10 +3,9 @@
 // Each drawing form, described once for the plan, the kernels and the renderer.
 
 #include <string_view>
+#include <utility>
 
 #include <mote/effect_spec.hpp>
-
-#include "unreachable.hpp"
 
 namespace mote::kernels {
 
@@ -29,7 +28,7 @@ constexpr FormTraits traits_of(Form form) {
     case Form::mesh: return {Geometry::mesh, AxisSource::random, "FORM_MESH"};
     case Form::none: return {Geometry::none, AxisSource::none, "FORM_NONE"};
     }
-    unreachable();
+    std::unreachable();
 }
 
 }  // namespace mote::kernels

@@ -17,7 +17,7 @@ inline bool draws_kind(const EmitterPlan& plan, Batch::Kind kind) {
     case Batch::Kind::trails: return plan.columns.trail != 0;
     case Batch::Kind::ribbons: return plan.ribbon;
     }
-    unreachable();
+    std::unreachable();
 }
 
 /// Calls `out.put<stream>(index, components...)` with each of a particle's elements, where `index` counts
@@ -49,7 +49,7 @@ void write_elements(Ctx& ctx, Batch::Kind kind, std::type_identity_t<Uint<L>> pl
     appearance.size = size_if_alive(ctx, appearance.size);
     if (kind == Batch::Kind::ribbons) {
         apply_curves(ctx, values.along_ribbon, appearance.progress, appearance);
-        out.template put<spin_stream>(0, appearance.progress, strand(ctx.word(column::row)));
+        out.template put<spin_stream>(0, appearance.progress, strand(row_of(ctx.word(column::owner))));
     } else {
         if (ctx.plan.animated)
             out.template put<spin_stream>(0, rotation_of(ctx) * 0.0174532925f,
@@ -65,15 +65,16 @@ void write_elements(Ctx& ctx, Batch::Kind kind, std::type_identity_t<Uint<L>> pl
 /// Words in a sort key. The first is the most significant, and no two particles have all four alike.
 constexpr std::uint32_t key_words = 4;
 
-/// Ribbons go by instance and then by birth. All else goes from far to near along `forward`.
+/// Ribbons go by instance and then by birth. All else goes from far to near along `forward`, as if
+/// it were nearer by `bias`.
 template <class Ctx, class L>
-std::array<Uint<L>, key_words> sort_key(Ctx& ctx, Batch::Kind kind, Vec3<L> forward) {
+std::array<Uint<L>, key_words> sort_key(Ctx& ctx, Batch::Kind kind, Vec3<L> forward, Float<L> bias) {
     const Uint64<L> id = get<Uint64<float>>(ctx, column::id);
     const Uint<L> serial = ctx.instance()[&InstanceRecord::serial];
     if (kind == Batch::Kind::ribbons)
         return {serial, as_uint(longest_span - age_in_ticks(ctx)), id.high, id.low};
     const Vec3<L> position = storage_to_world(ctx).point(motion_of(ctx, false).position);
-    return {ordered_word(-dot(position, forward)), serial, id.high, id.low};
+    return {ordered_word(bias - dot(position, forward)), serial, id.high, id.low};
 }
 
 /// A mote::Particle on lanes, with what it takes to leave out the dead and those of other instances.
@@ -95,7 +96,7 @@ struct ParticleRecord {
 template <class Ctx, class L = LanesOf<Ctx>>
 ParticleRecord<L> record_of(Ctx& ctx) {
     const Appearance<L> appearance = appearance_of(ctx, true);
-    return {ctx.word(column::row),
+    return {row_of(ctx.word(column::owner)),
             get<std::int32_t>(ctx, column::ticks_left),
             get<Uint64<float>>(ctx, column::id),
             seconds(ctx, age_in_ticks(ctx)),

@@ -24,7 +24,7 @@ constexpr std::uint32_t ticks_left = 6;
 constexpr std::uint32_t lifetime = 7;
 constexpr std::uint32_t size = 8;
 constexpr std::uint32_t id = 9;
-constexpr std::uint32_t row = 11;
+constexpr std::uint32_t owner = 11;  ///< See row_of.
 constexpr std::uint32_t base_count = 12;
 /// Between the CPU's two passes over newborn particles, their RandomWords wait here.
 constexpr std::uint32_t birth_scratch = position;
@@ -144,7 +144,8 @@ struct Values {
     float frames_per_life;
     float stretch;
     Vec3<float> normal;
-    float reach;  ///< How far from a particle anything of it is drawn, for a size of 1.
+    float reach;       ///< How far from a particle anything of it is drawn, for a size of 1.
+    float most_reach;  ///< Likewise for a size of 1 at birth, whatever the curves make of that.
 
     std::array<SubEmitterValues, limits::sub_emitters> sub_emitters;
     std::array<ForceData, limits::forces> forces;
@@ -152,6 +153,13 @@ struct Values {
     CurveValues over_life;  ///< Its gradient includes the brightness, and a colour that all particles share.
     CurveValues by_speed, along_trail, along_ribbon;
 };
+
+/// Whether the order of drawing shows: two things that add, or two that multiply, can change places.
+enum class Mixing : std::uint8_t { covers, adds, multiplies };
+
+constexpr bool commute(Mixing a, Mixing b) {
+    return a == b && a != Mixing::covers;
+}
 
 struct EmitterPlan {
     Columns columns;
@@ -178,6 +186,9 @@ struct EmitterPlan {
     bool animated = false;        ///< It has a spin stream.
     bool ribbon = false;
     bool sorted = false;
+    std::uint32_t layer = 0;
+    Mixing mixing = Mixing::covers;
+    bool opaque_mesh = false;  ///< Unless an instance's tint fades it.
 
     Values values{};
     std::vector<std::uint32_t> tables;
@@ -189,6 +200,7 @@ struct EmitterPlan {
     std::int32_t shortest_life = 0;  ///< Ticks; 0 when one of its colliders kills.
     /// Ticks after a birth by which the particle and all its descendants have gone.
     std::int32_t horizon = 0;
+    float shape_radius = 0;  ///< Of the ball round the shape's position that holds all births.
 
     bool has_axes() const { return columns.axis != 0; }
     std::uint32_t trail_points() const { return trail_segments + 2; }
@@ -198,8 +210,11 @@ struct EffectPlan {
     /// Seconds: 2^-22, or a larger power of two where the horizon would not fit in 2^29 ticks.
     double tick = 0;
     std::int32_t horizon = 0;
-    bool substeps = false;    ///< Some emitter takes them.
-    bool capacities = false;  ///< Some emitter has one.
+    bool substeps = false;     ///< Some emitter takes them.
+    bool capacities = false;   ///< Some emitter has one.
+    bool has_lod = false;      ///< Its births depend on the distance from a viewpoint.
+    std::uint32_t layers = 0;  ///< A bit for each that it draws in.
+    float site_width = 1;      ///< Metres: emissions this close would mingle, and so may share a Site.
     std::vector<EmitterPlan> emitters;
     std::vector<std::uint32_t> order;  ///< Parents before their children.
 };

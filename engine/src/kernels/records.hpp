@@ -7,11 +7,12 @@
 // it to the end of the step.
 
 #include <cstdint>
+#include <utility>
 
 #include <mote/effect_spec.hpp>
+#include <mote/limits.hpp>
 
 #include "lanes/geometry.hpp"
-#include "unreachable.hpp"
 
 namespace mote::kernels {
 
@@ -29,6 +30,25 @@ constexpr std::uint32_t sweeps_per_substep = 4;
 
 /// A quality factor of 1. It is a whole number so that thinning is exact.
 constexpr std::uint32_t full_quality = 256;
+
+/// A particle's owner word holds its instance's row, and above that its site: 0, or for the host's emissions
+/// and their descendants, 1 + an index into StepInput::sites.
+constexpr unsigned row_bits = 20;
+constexpr std::uint32_t most_sites = (1U << (32 - row_bits)) - 1;
+static_assert(limits::instances <= 1U << row_bits);
+
+template <class U>
+constexpr U row_of(U owner) {
+    return owner & ((1U << row_bits) - 1);
+}
+
+/// A clump is the particles with one owner word. The clumps of an effect's `sites` come first, and then its
+/// rows'.
+template <class U>
+U clump_of(U owner, std::type_identity_t<U> sites) {
+    const U site = owner >> row_bits;
+    return select(site != 0U, site - 1U, owner + sites);
+}
 
 /// A 64-bit number.
 template <class L>
@@ -95,6 +115,8 @@ struct EmitterParams {
     float size;
     float strength;
     Vec4<float> tint;
+    std::uint32_t child_quality;     ///< For its sub-emitters, up to full_quality.
+    std::uint32_t stopped_children;  ///< A bit for each sub-emitter that is beyond its distance.
 };
 
 /// An order for births with consecutive ids at evenly spaced times.
@@ -103,7 +125,7 @@ struct Spawn {
     static constexpr std::uint32_t placed = 1;   ///< It has a position, velocity, up and colour.
     static constexpr std::uint32_t thinned = 2;  ///< It has a `skip`.
 
-    Uint<L> row;
+    Uint<L> owner;
     Uint<L> count;
     Uint64<L> id;  ///< Of the first birth, as is `ago`.
     Int<L> ago;
@@ -115,7 +137,9 @@ struct Spawn {
     Vec3<L> up;  ///< A unit vector, or zero for the instance's own.
     Vec4<L> color;
 
-    auto fields() { return std::tie(row, count, id, ago, flags, delay, skip, position, velocity, up, color); }
+    auto fields() {
+        return std::tie(owner, count, id, ago, flags, delay, skip, position, velocity, up, color);
+    }
 };
 
 /// A death or a collision, for the host.
@@ -189,7 +213,6 @@ struct ColliderData {
 
 /// What holds for a whole world during one step.
 struct Conditions {
-    std::uint32_t quality = full_quality;
     std::uint32_t host_forces = 0;
     std::uint32_t host_colliders = 0;
 };

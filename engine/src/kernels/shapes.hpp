@@ -107,7 +107,7 @@ ShapePoint<L> in_shape(Ctx& ctx, const ShapeValues& shape, RandomWords<L> words)
     case Shape::Type::sphere:
     case Shape::Type::hemisphere: return ball(ctx.plan.shape == Shape::Type::hemisphere ? 1.0f : 2.0f);
     }
-    unreachable();
+    std::unreachable();
 }
 
 /// In the emitter's axes. A point is a sphere with no radius, so its outward is any direction.

@@ -141,6 +141,28 @@ Uint<L> lane_numbers() {
     return load<Uint<L>>(numbers);
 }
 
+/// The numbers of the lanes whose bits are set, from the lowest, and then any lanes.
+template <class L>
+Uint<L> set_lanes(unsigned bits) {
+    static constexpr auto of_byte = [] {
+        std::array<std::array<std::uint32_t, 8>, 256> table{};
+        for (unsigned byte = 0; byte < table.size(); ++byte) {
+            for (unsigned left = byte, next = 0; left != 0; left &= left - 1)
+                table[byte][next++] = std::countr_zero(left);
+        }
+        return table;
+    }();
+    if constexpr (width<L> <= 8) {
+        return load<Uint<L>>(&of_byte[bits]);
+    } else {
+        std::uint32_t numbers[16] = {};
+        std::memcpy(numbers, &of_byte[bits & 0xFFU], sizeof of_byte[0]);
+        const int low = std::popcount(bits & 0xFFU);
+        for (int next = 0; next < 8; ++next) numbers[low + next] = of_byte[bits >> 8U][next] + 8;
+        return load<Uint<L>>(numbers);
+    }
+}
+
 /// Interleaves two values: `low` then `high` hold a0 b0 a1 b1 ...
 template <Word T>
 constexpr Wide<T> zip(T a, T b) {

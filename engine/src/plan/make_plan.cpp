@@ -149,17 +149,63 @@ float widest(const Curve& curve) {
     return curve.empty() ? 1 : std::ranges::max(curve, {}, &CurvePoint::value).value;
 }
 
+float radius_of(const Mesh& mesh, Vec3<float> scale) {
+    float radius = 0;
+    for (const glm::vec3 corner : mesh.positions) radius = std::max(radius, length(pack(corner) * scale));
+    return radius;
+}
+
 float reach(const Emitter& emitter) {
     const Geometry geometry = traits_of(emitter.form).geometry;
     float reach = geometry == Geometry::none ? 0 : 0.70711f;  // To the corner of a square.
-    if (geometry == Geometry::mesh) {
-        for (const glm::vec3 corner : emitter.mesh.data->positions)
-            reach = std::max(reach, length(pack(corner)));
-    }
+    if (geometry == Geometry::mesh) reach = std::max(reach, radius_of(*emitter.mesh.data, {1, 1, 1}));
     // A strip reaches half its width, and twice that at a sharp mitre.
     if (emitter.trail) reach = std::max(reach, emitter.trail->width * widest(emitter.trail->width_along));
     if (emitter.ribbon) reach = std::max(reach, emitter.ribbon->width * widest(emitter.ribbon->width_along));
     return reach;
+}
+
+Mixing mixing_of(Blend blend) {
+    switch (blend) {
+    case Blend::alpha:
+    case Blend::premultiplied: return Mixing::covers;
+    case Blend::additive: return Mixing::adds;
+    case Blend::multiply: return Mixing::multiplies;
+    }
+    std::unreachable();
+}
+
+/// True when nothing in the emitter lets the background through.
+bool is_opaque(const Emitter& emitter) {
+    const auto solid = [](const Color& color) { return color.a >= 1; };
+    const auto solid_gradient = [&](const Gradient& gradient) {
+        return std::ranges::all_of(gradient, solid, &GradientStop::color);
+    };
+    const auto solid_image = [](const Image& image) {
+        for (std::size_t alpha = 3; alpha < image.rgba.size(); alpha += 4) {
+            if (image.rgba[alpha] != 255) return false;
+        }
+        return true;
+    };
+    return emitter.blend == Blend::alpha && emitter.softness == 0 && solid(emitter.color.low) &&
+           solid(emitter.color.high) && std::ranges::all_of(emitter.color.palette, solid) &&
+           solid_gradient(emitter.color_over_life) && solid_gradient(emitter.color_by_speed) &&
+           emitter.host_texture.empty() && (!emitter.texture.data || solid_image(*emitter.texture.data));
+}
+
+float shape_radius(const Shape& shape) {
+    switch (shape.type) {
+    case Shape::Type::point: return 0;
+    case Shape::Type::line: return shape.length / 2;
+    case Shape::Type::box: return length(pack(shape.size)) / 2;
+    case Shape::Type::sphere:
+    case Shape::Type::hemisphere:
+    case Shape::Type::disc: return shape.radius;
+    case Shape::Type::ring: return shape.radius + shape.thickness / 2;
+    case Shape::Type::cone: return length(Vec3<float>{shape.radius, shape.length, 0});
+    case Shape::Type::mesh: return radius_of(*shape.mesh.data, pack(shape.size));
+    }
+    std::unreachable();
 }
 
 void plan_appearance(const Emitter& emitter, EmitterPlan& plan) {
@@ -184,13 +230,17 @@ void plan_appearance(const Emitter& emitter, EmitterPlan& plan) {
     values.stretch = emitter.stretch;
     values.normal = pack_direction(emitter.normal);
     values.reach = reach(emitter);
+    values.most_reach = values.reach * widest(emitter.size_over_life) * widest(emitter.size_by_speed);
+    plan.shape_radius = shape_radius(emitter.shape);
+    plan.layer = emitter.layer;
+    plan.mixing = mixing_of(emitter.blend);
+    plan.opaque_mesh = traits_of(emitter.form).geometry == Geometry::mesh && is_opaque(emitter);
     plan.form = traits_of(emitter.form);
     plan.shows_velocity = plan.form.axis == AxisSource::velocity || values.by_speed.any();
     plan.animated =
         plan.columns.rotation != 0 || plan.columns.frame != 0 || book.fps != 0 || book.cycles != 0;
     plan.ribbon = emitter.ribbon.has_value();
-    plan.sorted =
-        emitter.sort.value_or(emitter.blend == Blend::alpha || emitter.blend == Blend::premultiplied);
+    plan.sorted = emitter.sort.value_or(plan.mixing == Mixing::covers);
 }
 
 }  // namespace
@@ -201,7 +251,7 @@ std::uint32_t find_emitter(const EffectSpec& spec, const std::string& name) {
 }
 
 EffectPlan make_plan(const EffectSpec& spec) {
-    EffectPlan effect{.tick = 0x1p-22};
+    EffectPlan effect{.tick = 0x1p-22, .has_lod = !spec.lod.quality_by_distance.empty()};
     const std::vector<Lineage> lineage = trace_lineage(spec, effect.order);
     // The margin covers the rounding of each lifetime, from parent to last descendant, to a float and then to
     // a tick.
@@ -231,6 +281,9 @@ EffectPlan make_plan(const EffectSpec& spec) {
         plan_motion(emitter, effect.tick, plan);
         plan_appearance(emitter, plan);
         effect.substeps |= plan.substeps;
+        effect.has_lod |= emitter.max_distance.has_value();
+        effect.site_width = std::max(effect.site_width, emitter.size.high);
+        effect.layers |= 1U << emitter.layer;
         effect.capacities |= emitter.capacity.has_value();
         if (std::ranges::none_of(emitter.colliders, &Collider::kill)) {
             // Less the rounding of a draw from the range.

@@ -90,7 +90,7 @@ Result<const GpuImage*> Assets::image(const std::shared_ptr<const Image>& source
                           linear_texels(*source, premultiplied).data());
     if (!texture) return texture.error();
     GpuImage copy{source, *std::move(texture)};
-    for (std::size_t i = 3; i < source->rgba.size(); i += 4) copy.opaque &= source->rgba[i] == 255;
+
     return &images_.emplace(key, std::move(copy)).first->second;
 }
 

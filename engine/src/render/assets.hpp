@@ -14,7 +14,6 @@ namespace mote::render {
 struct GpuImage {
     std::weak_ptr<const Image> source;
     gl::Texture texture;
-    bool opaque = true;
 };
 
 struct GpuMesh {

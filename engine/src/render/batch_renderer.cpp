@@ -17,17 +17,6 @@ gl::Sampler make_sampler(const gl::Context& gl, GLint minify, GLint magnify, GLi
     return sampler;
 }
 
-/// True when nothing in the emitter lets the background through.
-bool is_opaque(const Emitter& emitter) {
-    const auto solid = [](const Color& color) { return color.a >= 1; };
-    const auto solid_gradient = [&](const Gradient& gradient) {
-        return std::ranges::all_of(gradient, solid, &GradientStop::color);
-    };
-    return emitter.blend == Blend::alpha && emitter.softness == 0 && solid(emitter.color.low) &&
-           solid(emitter.color.high) && std::ranges::all_of(emitter.color.palette, solid) &&
-           solid_gradient(emitter.color_over_life) && solid_gradient(emitter.color_by_speed);
-}
-
 void set_view(gl::Uniforms& program, const Pass& pass) {
     const View& view = pass.view;
     program.set("u_clip_from_world", view.clip_from_world);
@@ -121,9 +110,7 @@ Result<BatchRenderer::Material> BatchRenderer::load(const Emitter& emitter, Batc
     } else if (!variant.sprite && emitter.host_texture.empty()) {
         const auto image = assets_.image(emitter.texture.data, emitter.blend == Blend::premultiplied);
         if (!image) return image.error();
-        material.texture = {.texture = (*image)->texture,
-                            .sampler = material.mesh ? repeating_ : clamping_,
-                            .opaque = (*image)->opaque};
+        material.texture = {.texture = (*image)->texture, .sampler = material.mesh ? repeating_ : clamping_};
     }
     return material;
 }
@@ -199,7 +186,7 @@ Result<> BatchRenderer::draw_batch(const Pass& pass, const Batch& batch, GLuint 
     set_blend(gl_, emitter.blend);
     set_enabled(gl_, GL_CULL_FACE, mesh && mesh->closed);
     // Solid meshes cut into each other and hide their own folds, which no sorting can get right.
-    gl_.DepthMask(mesh && material->texture.opaque && is_opaque(emitter));
+    gl_.DepthMask(batch.solid);
     bind_streams(batch, buffer, mesh);
 
     const GLenum mode = mesh ? GL_TRIANGLES : GL_TRIANGLE_STRIP;

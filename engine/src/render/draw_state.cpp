@@ -102,8 +102,7 @@ Result<TextureUse> inspect_texture(const gl::Context& gl, const HostTexture& tex
         .texture = texture.texture,
         .encoded = (texture.encoding ? *texture.encoding : encoding_of_bound_texture(gl)) == Encoding::plain,
         .straight = !texture.premultiplied,
-        .bottom_up = texture.bottom_up,
-        .opaque = false};
+        .bottom_up = texture.bottom_up};
     if (use.straight && filter(GL_TEXTURE_MAG_FILTER) == GL_LINEAR) {
         // Coarser levels, where it has any, were mixed by the host already.
         use.straight_levels = filter(GL_TEXTURE_MIN_FILTER) == GL_LINEAR ? 32 : 1;

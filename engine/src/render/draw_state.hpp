@@ -28,7 +28,6 @@ struct TextureUse {
     /// Below this level of detail the shader does the filtering, so that transparent texels add no fringe.
     float straight_levels = 0;
     bool bottom_up = false;
-    bool opaque = true;
 };
 
 Result<TextureUse> inspect_texture(const gl::Context& gl, const HostTexture& texture);

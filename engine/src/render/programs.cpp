@@ -27,7 +27,7 @@ SpriteTraits traits_of(Sprite sprite) {
     case Sprite::disc: return {.function = "disc", .hard_edge = true};
     case Sprite::square: return {.function = "square", .hard_edge = true};
     }
-    unreachable();
+    std::unreachable();
 }
 
 std::string preamble(const ShaderVariant& variant) {

@@ -43,6 +43,20 @@ bool fits(const Batch& batch, std::size_t size) {
     });
 }
 
+/// Where the batches' data end.
+std::size_t end_of(std::span<const Batch> batches) {
+    std::size_t end = 0;
+    for (const Batch& batch : batches) {
+        const std::size_t elements =
+            std::size_t{batch.count} + (batch.kind == Batch::Kind::particles ? 0 : 1);
+        for (const kernels::StreamFormat& format : kernels::streams) {
+            if (const auto start = format.start(batch))
+                end = std::max(end, *start + elements * format.bytes());
+        }
+    }
+    return end;
+}
+
 }  // namespace
 
 struct Renderer::State {
@@ -82,8 +96,8 @@ struct Renderer::State {
         });
     }
 
-    /// Lets `fill` write straight into the stream buffer. The driver gives it fresh memory whenever the GPU
-    /// is still reading the last frame's.
+    /// Lets `fill` write straight into the stream buffer, and return how much of it. The driver gives it
+    /// fresh memory whenever the GPU is still reading the last frame's.
     template <class Fill>
     Result<> upload(std::size_t size, const Fill& fill) {
         gl->BindBuffer(GL_ARRAY_BUFFER, stream);
@@ -93,16 +107,19 @@ struct Renderer::State {
             if (auto grown = gl::allocate(*gl, GL_ARRAY_BUFFER, roomy, GL_STREAM_DRAW); !grown) return grown;
             capacity = roomy;
         }
-        void* memory = gl->MapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(size),
-                                          GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+        void* memory =
+            gl->MapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(size),
+                               GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT | GL_MAP_FLUSH_EXPLICIT_BIT);
         if (!memory) return Error{"the GPU has no room for the instance data", Error::Kind::out_of_memory};
         statistics.upload_time = stopwatch.lap();
-        Result<> filled = fill(std::span(static_cast<std::byte*>(memory), size));
+        const Result<std::size_t> filled = fill(std::span(static_cast<std::byte*>(memory), size));
+        statistics.uploaded_bytes = filled ? *filled : 0;
+        gl->FlushMappedBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(statistics.uploaded_bytes));
         const bool intact = gl->UnmapBuffer(GL_ARRAY_BUFFER);
         statistics.upload_time += stopwatch.lap();
-        statistics.uploaded_bytes = size;
+
         if (!intact) return Error{"the driver lost this frame's instance data", Error::Kind::io};
-        return filled;
+        return filled ? Result<>() : filled.error();
     }
 
     Result<> draw_batch(const render::Pass& pass, const Batch& batch, GLuint buffer,
@@ -123,10 +140,11 @@ struct Renderer::State {
     Result<> draw_from_cpu(const World& world, const render::Pass& pass) {
         const std::size_t size = world.instance_data_size(pass.options.layers);
         if (size == 0) return {};
-        const Result<> uploaded = upload(size, [&](std::span<std::byte> memory) {
-            Result<> extracted = world.extract(memory, batches, pass.options.extraction());
+        const Result<> uploaded = upload(size, [&](std::span<std::byte> memory) -> Result<std::size_t> {
+            const Result<> extracted = world.extract(memory, batches, pass.options.extraction());
             statistics.extract_time = stopwatch.lap();
-            return extracted;
+            if (!extracted) return extracted.error();
+            return end_of(batches);
         });
         return uploaded ? draw_streamed(pass, batches) : uploaded;
     }
@@ -187,10 +205,11 @@ Result<> Renderer::draw(std::span<const std::byte> data, std::span<const Batch> 
         if (!std::ranges::all_of(batches, [&](const Batch& batch) { return fits(batch, data.size()); })) {
             return Error{"a batch does not fit the instance data; both must come from one World::extract"};
         }
-        if (batches.empty() || data.empty()) return {};
+        data = data.first(end_of(batches));
+        if (data.empty()) return {};
         const Result<> uploaded = state_->upload(data.size(), [&](std::span<std::byte> memory) {
             std::memcpy(memory.data(), data.data(), data.size());
-            return Result<>();
+            return Result<std::size_t>(data.size());
         });
         return uploaded ? state_->draw_streamed(pass, batches) : uploaded;
     });

@@ -28,7 +28,7 @@ struct Run {
 /// Turns the runs of one emitter of one instance into a step's spawns.
 struct BirthQueue {
     std::vector<Spawn>& spawns;
-    std::uint32_t row;
+    std::uint32_t owner;
     Tick now;     ///< The end of the step.
     Tick cutoff;  ///< Earlier births are skipped.
     std::uint32_t quality;
@@ -49,7 +49,7 @@ private:
 
     Spawn& push(const Run& run, const Spawn& place) {
         Spawn& spawn = spawns.emplace_back(place);
-        spawn.row = row;
+        spawn.owner = owner;
         spawn.count = static_cast<std::uint32_t>(run.count);
         spawn.id = kernels::split(run.id);
         spawn.ago = static_cast<std::int32_t>(now - run.first.whole);

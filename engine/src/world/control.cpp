@@ -1,6 +1,7 @@
 // The calls that act on one instance.
 
 #include "random/keys.hpp"
+#include "world/detail.hpp"
 #include "world/state.hpp"
 
 namespace mote {
@@ -141,11 +142,31 @@ Result<> World::set_parameter(Instance instance, std::string_view name, Color ti
     });
 }
 
+Result<> World::set_quality(Instance instance, float quality) {
+    const auto steps = world::quality_steps(quality);
+    if (!steps) return steps.error();
+    return state_->change(instance, [&](InstanceState& target) { target.quality = *steps; });
+}
+
+Result<> World::hide(Instance instance, bool hidden) {
+    return state_->change(instance, [&](InstanceState& target) { target.hidden = hidden; });
+}
+
+Result<> World::set_views(Instance instance, std::uint32_t views) {
+    return state_->change(instance, [&](InstanceState& target) { target.views = views; });
+}
+
+Result<> World::set_order_bias(Instance instance, float metres) {
+    if (!(lanes::abs(metres) <= limits::magnitude))
+        return Error{"an order bias must be from -1000000 to 1000000 metres"};
+    return state_->change(instance, [&](InstanceState& target) { target.order_bias = metres; });
+}
+
 Result<> World::burst(Instance instance, std::uint32_t emitter, std::uint32_t count) {
     return state_->with(instance, [&](State::InstanceRef ref) {
         return simulating([&] {
             Result<> checked = check_births(*ref.group, emitter, count);
-            if (checked) ref.group->request_births(emitter, {.row = ref.row, .count = count});
+            if (checked) ref.group->request_births(emitter, {.owner = ref.row, .count = count});
             return checked;
         });
     });
@@ -158,7 +179,7 @@ Result<> World::emit(Instance instance, std::uint32_t emitter, std::span<const E
                 if (auto checked = check_emission(*ref.group, emitter, emission); !checked) return checked;
             }
             for (const Emission& emission : emissions) {
-                ref.group->request_births(emitter, {.row = ref.row,
+                ref.group->request_births(emitter, {.owner = ref.row,
                                                     .count = emission.count,
                                                     .flags = Spawn::placed,
                                                     .position = plan::pack(emission.position),

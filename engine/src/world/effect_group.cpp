@@ -23,6 +23,8 @@ void EffectGroup::build(kernels::EffectPlan plan, Backend& backend) {
     input->spawns.resize(emitters);
     scheduler = std::make_unique<Scheduler>(effect.spec(), *input);
     pools = backend.make_pools(*input);
+    pools->costs = std::make_shared<EmitterCosts[]>(emitters);
+    sites = {};
     stepper.replan(new_tick);
 }
 
@@ -45,7 +47,7 @@ void EffectGroup::stop(std::uint32_t row) {
 
 Result<> EffectGroup::set_parameter(std::uint32_t row, std::string_view name, kernels::Vec4<float> value,
                                     bool is_color) {
-    instances[row].update_params = instances[row].needs_attention = true;
+    instances[row].parameters_changed = instances[row].needs_attention = true;
     return parameters.set(row, name, value, is_color);
 }
 
@@ -56,7 +58,8 @@ void EffectGroup::kill(std::uint32_t row) {
 
 void EffectGroup::seek(std::uint32_t row, double seconds) {
     if (instances[row].last_births > input->step) {
-        std::erase_if(requests, [&](const auto& request) { return request.second.row == row; });
+        std::erase_if(requests,
+                      [&](const auto& request) { return kernels::row_of(request.second.owner) == row; });
         instances[row].last_births = input->step;
     }
     instances[row].stop = never;
@@ -66,8 +69,8 @@ void EffectGroup::seek(std::uint32_t row, double seconds) {
 void EffectGroup::request_births(std::uint32_t emitter, const Spawn& order) {
     if (order.count == 0) return;
     requests.emplace_back(emitter, order);
-    instances[order.row].finished = false;
-    instances[order.row].last_births = input->step + 1;
+    instances[kernels::row_of(order.owner)].finished = false;
+    instances[kernels::row_of(order.owner)].last_births = input->step + 1;
 }
 
 bool EffectGroup::can_shift(Vec3<float> by) const {
@@ -83,6 +86,7 @@ Result<> EffectGroup::shift(Vec3<float> by) {
         if (instance.start_pose) instance.start_pose->position = instance.start_pose->position + by;
     }
     for (InstanceRecord& row : input->rows) row.position = row.position + by;
+    for (Site& site : input->sites) site.position = site.position + by;
     for (auto& [emitter, order] : requests) order.position = order.position + by;
     return pools->translate(by);
 }
@@ -95,17 +99,6 @@ Status EffectGroup::status(std::uint32_t row) const {
             .live = output.step >= instance.first_step ? output.live_in(row) : 0,
             .dropped = instance.dropped,
             .emitting = instance.seek ? instance.stop == never : is_emitting(instance)};
-}
-
-Vec3<float> EffectGroup::centre() const {
-    Vec3<float> sum{};
-    float count = 0;
-    for (std::size_t row = 0; row < input->rows_in_use; ++row) {
-        if (instances[row].phase == InstanceState::Phase::vacant) continue;
-        sum = sum + input->rows[row].position;
-        ++count;
-    }
-    return sum * (1 / std::max(count, 1.0f));
 }
 
 }  // namespace mote::world

@@ -4,6 +4,7 @@
 #include "world/instances.hpp"
 #include "world/parameters.hpp"
 #include "world/scheduler.hpp"
+#include "world/sites.hpp"
 #include "world/stepper.hpp"
 
 namespace mote::world {
@@ -39,8 +40,6 @@ struct EffectGroup {
         return instance.time < std::min(instance.stop, scheduler->timeline().end);
     }
     Status status(std::uint32_t row) const;
-    /// The mean of the instances' positions.
-    kernels::Vec3<float> centre() const;
 
     Effect effect;
     std::unique_ptr<StepInput> input;
@@ -48,6 +47,7 @@ struct EffectGroup {
     std::unique_ptr<Pools> pools;
     Parameters parameters;
     InstanceTable instances;
+    SiteTable sites;
     std::vector<std::pair<std::uint32_t, Spawn>> requests;  ///< The host's births, each with its emitter.
     Stepper stepper{*this};
     EventReader event_reader{*this};

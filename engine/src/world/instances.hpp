@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "backend/backend.hpp"
 #include "world/pose.hpp"
 #include "world/timeline.hpp"
 
@@ -30,8 +31,15 @@ struct InstanceState {
     double remainder = 0;  ///< Of a tick, under a time scale.
     Tick slept = 0;        ///< Time that it has slept through.
 
+    std::uint32_t quality = kernels::full_quality;
+
+    // Drawing
+    bool hidden = false;
+    std::uint32_t views = ~0U;
+    float order_bias = 0;
+
     // Requests for the next step
-    bool update_params = false;
+    bool parameters_changed = false;
     std::optional<double> seek;
     std::optional<Pose> start_pose;  ///< Where it is as the next step begins, after a play or a teleport.
 
@@ -42,6 +50,11 @@ struct InstanceState {
     // Step numbers, as StepInput::step, to tell whether a late StepOutput covers them.
     std::uint64_t first_step = 0;
     std::uint64_t last_births = 0;
+
+    /// From its position: the box that its particles took up when World::find_visible last saw any.
+    Extent last_room{};
+
+    bool is_in(std::uint32_t wanted_views) const { return !hidden && (views & wanted_views) != 0; }
 
     void request_seek(double seconds) {
         seek = seconds;

@@ -86,8 +86,11 @@ std::span<const double> Parameters::apply(std::uint32_t row, std::uint64_t key, 
         factors_[emitter] = product(Target::rate).x;
         Value& tint = product(Target::tint);
         tint.w = std::min(tint.w, 1.0f);
-        input.params[emitter][row] = {kernels::split(random::derive_key(key, emitter_hashes_[emitter])),
-                                      product(Target::size).x, product(Target::strength).x, tint};
+        kernels::EmitterParams& params = input.params[emitter][row];
+        params.key = kernels::split(random::derive_key(key, emitter_hashes_[emitter]));
+        params.size = product(Target::size).x;
+        params.strength = product(Target::strength).x;
+        params.tint = tint;
     }
     return factors_;
 }

@@ -7,82 +7,49 @@
 #include "world/state.hpp"
 
 namespace mote {
-namespace {
-
-std::size_t size_of(std::span<const BatchSource> draws) {
-    std::size_t size = 0;
-    for (const BatchSource& draw : draws) {
-        if (const std::uint32_t particles = draw.pools->population(draw.emitter))
-            draw.lay_out(particles, size);
-    }
-    return size;
-}
-
-}  // namespace
-
-std::span<const BatchSource> World::State::list_sources(std::uint32_t layers,
-                                                        const std::optional<Viewpoint>& view) {
-    by_depth.clear();
-    std::uint32_t in_use = 0;
-    for (std::size_t index = 0; index < groups.size(); ++index) {
-        if (groups[index]->instances.size() == 0) continue;
-        by_depth.emplace_back(0, index);
-        for (const Emitter& emitter : groups[index]->effect.spec().emitters) in_use |= 1U << emitter.layer;
-    }
-    if (view && by_depth.size() > 1) {
-        for (auto& [nearness, index] : by_depth) nearness = -dot(groups[index]->centre(), view->forward);
-        std::ranges::sort(by_depth);
-    }
-
-    draws.clear();
-    for (layers &= in_use; layers != 0; layers &= layers - 1) {
-        const auto layer = static_cast<std::uint32_t>(std::countr_zero(layers));
-        for (const auto& [nearness, index] : by_depth) {
-            const world::EffectGroup& group = *groups[index];
-            const std::vector<Emitter>& emitters = group.effect.spec().emitters;
-            for (std::uint32_t emitter = 0; emitter < emitters.size(); ++emitter) {
-                if (emitters[emitter].layer != layer) continue;
-                const kernels::EmitterPlan& plan = group.input->plan.emitters[emitter];
-                for (const Batch::Kind kind : kernels::batch_kinds) {
-                    if (draws_kind(plan, kind))
-                        draws.push_back({group.pools.get(), &group.effect, &plan, emitter, kind});
-                }
-            }
-        }
-    }
-    return draws;
-}
 
 Backend& WorldAccess::backend(const World& world) {
     return *world.state_->backend;
 }
 
-std::span<const BatchSource> WorldAccess::draws(const World& world, std::uint32_t layers,
-                                                const std::optional<Viewpoint>& view) {
-    return world.state_->list_sources(layers, view);
+Result<const DrawPlan*> WorldAccess::plan_draws(const World& world, const ExtractOptions& options) {
+    const auto view = ViewVolume::of(options);
+    if (!view) return view.error();
+    World::State& state = *world.state_;
+    return &state.planner.plan(state.groups, options, *view, state.backend->culls_each_particle());
 }
 
 std::size_t World::instance_data_size(std::uint32_t layers) const {
     const auto size =
-        simulating([&]() -> Result<std::size_t> { return size_of(state_->list_sources(layers, {})); });
+        simulating([&]() -> Result<std::size_t> { return world::most_bytes(state_->groups, layers); });
     return size ? *size : 0;
 }
 
 Result<> World::extract(std::span<std::byte> memory, std::vector<Batch>& batches,
                         const ExtractOptions& options) const {
     return simulating([&]() -> Result<> {
-        const auto view = Viewpoint::of(options);
-        if (!view) return view.error();
-        const std::span<const BatchSource> draws = state_->list_sources(options.layers, *view);
-        if (const std::size_t size = size_of(draws); size > memory.size()) {
+        if (const std::size_t size = world::most_bytes(state_->groups, options.layers);
+            size > memory.size()) {
             return Error{"the instance data needs " + std::to_string(size) + " bytes, but was given " +
                          std::to_string(memory.size()) + "; ask instance_data_size"};
         }
         if (reinterpret_cast<std::uintptr_t>(memory.data()) % alignof(float) != 0) {
             return Error{"memory for instance data must be aligned to 4 bytes"};
         }
+        const auto plan = WorldAccess::plan_draws(*this, options);
+        if (!plan) return plan.error();
         batches.clear();
-        return state_->backend->extract(draws, *view, memory, batches);
+        return state_->backend->extract(**plan, memory, batches);
+    });
+}
+
+Result<> World::find_visible(const ExtractOptions& view, std::vector<Instance>& instances) const {
+    return simulating([&]() -> Result<> {
+        const auto volume = ViewVolume::of(view);
+        if (!volume) return volume.error();
+        instances.clear();
+        for (const auto& group : state_->groups) state_->visibility.find(*group, view, *volume, instances);
+        return {};
     });
 }
 

@@ -34,10 +34,11 @@ Result<> reload(EffectGroup& group, Effect effect, Backend& backend) {
     std::vector<Tick> times;
     for (InstanceState& instance : group.instances.all()) {
         times.push_back(instance.time);
-        instance.update_params = instance.needs_attention = true;
+        instance.parameters_changed = instance.needs_attention = true;
         instance.due = long_ago;
     }
     if (carry_on) {
+        group.sites.extend_all(plan.horizon);
         group.input->plan = std::move(plan);
         group.scheduler->replace(group.effect.spec(), times);
         group.stepper.replan(false);

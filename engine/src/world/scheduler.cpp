@@ -5,28 +5,19 @@
 #include "random/keys.hpp"
 
 namespace mote::world {
-namespace {
-
-std::vector<std::uint8_t> essentials(const EffectSpec& spec) {
-    std::vector<std::uint8_t> flags(spec.emitters.size());
-    std::ranges::transform(spec.emitters, flags.begin(), &Emitter::essential);
-    return flags;
-}
-
-}  // namespace
 
 Scheduler::Scheduler(const EffectSpec& spec, StepInput& input)
-    : input_(input), timeline_(spec, input.plan.tick), essential_(essentials(spec)) {}
+    : input_(input), timeline_(spec, input.plan.tick), emitters_(spec.emitters.size()) {}
 
 void Scheduler::begin_step(const Environment& environment) {
-    quality_ = environment.conditions.quality;
     budget_ = environment.budget;
     for (auto& spawns : input_.spawns) spawns.clear();
 }
 
 void Scheduler::rewind(std::uint32_t row, std::uint64_t key, std::span<const double> factors) {
     const std::size_t chains = timeline_.chains.size();
-    states_.resize(input_.rows.size() * essential_.size());
+    states_.resize(input_.rows.size() * emitters_);
+    qualities_.resize(states_.size());
     chain_states_.resize(input_.rows.size() * chains);
     for (std::size_t emitter = 0; emitter < factors.size(); ++emitter) {
         state(row, emitter).rewind(timeline_.emitters[emitter], timeline_.tick, factors[emitter]);
@@ -46,11 +37,11 @@ void Scheduler::set_factors(std::uint32_t row, std::span<const double> factors, 
 
 void Scheduler::replace(const EffectSpec& spec, std::span<const Tick> now) {
     const Timeline before = std::exchange(timeline_, Timeline(spec, timeline_.tick));
-    essential_ = essentials(spec);
+
     for (std::size_t index = 0; index < states_.size(); ++index) {
-        const std::size_t emitter = index % essential_.size();
+        const std::size_t emitter = index % emitters_;
         states_[index].retime(before.emitters[emitter], timeline_.emitters[emitter], timeline_.tick,
-                              now[index / essential_.size()]);
+                              now[index / emitters_]);
     }
 }
 
@@ -61,7 +52,7 @@ void Scheduler::with_queue(std::uint32_t row, std::uint32_t emitter, const Windo
                      row,
                      window.now,
                      cutoff(emitter, window),
-                     essential_[emitter] != 0 ? kernels::full_quality : quality_,
+                     qualities_[row * emitters_ + emitter],
                      budget_,
                      dropped};
     use(state(row, emitter), timeline_.emitters[emitter], queue);
@@ -96,7 +87,7 @@ Tick Scheduler::walk_chains(std::uint32_t row, const Window& window) {
 Tick Scheduler::play(std::uint32_t row, const Window& window) {
     Tick due = timeline_.chains.empty() ? never : walk_chains(row, window);
     std::span<const Firing> firings = firings_;
-    for (std::uint32_t emitter = 0; emitter < essential_.size(); ++emitter) {
+    for (std::uint32_t emitter = 0; emitter < emitters_; ++emitter) {
         std::size_t own = 0;
         while (own < firings.size() && firings[own].emitter == emitter) ++own;
         if (own != 0 || state(row, emitter).due() <= window.until) {
@@ -112,7 +103,7 @@ Tick Scheduler::play(std::uint32_t row, const Window& window) {
 }
 
 void Scheduler::travel(std::uint32_t row, double metres, Tick span, const Window& window) {
-    for (std::uint32_t emitter = 0; emitter < essential_.size(); ++emitter) {
+    for (std::uint32_t emitter = 0; emitter < emitters_; ++emitter) {
         with_queue(row, emitter, window,
                    [&](EmissionState& emission, const EmitterTimes& times, BirthQueue& queue) {
                        emission.travel(times, metres, span, window.until, queue);
@@ -120,9 +111,11 @@ void Scheduler::travel(std::uint32_t row, double metres, Tick span, const Window
     }
 }
 
-void Scheduler::place(std::uint32_t emitter, const Spawn& order, Tick span, Tick now) {
-    with_queue(order.row, emitter, {now, now, 0},
+void Scheduler::place(std::uint32_t emitter, const Spawn& order, std::uint32_t quality, Tick span, Tick now) {
+    with_queue(kernels::row_of(order.owner), emitter, {now, now, 0},
                [&](EmissionState& emission, const EmitterTimes&, BirthQueue& queue) {
+                   queue.owner = order.owner;
+                   queue.quality = quality;
                    emission.place(order, now - span, queue);
                });
 }

@@ -22,13 +22,17 @@ public:
     /// Starts a row from the beginning. `factors` multiply each emitter's rate.
     void rewind(std::uint32_t row, std::uint64_t key, std::span<const double> factors);
     void set_factors(std::uint32_t row, std::span<const double> factors, Tick now);
+    /// Of the births by rate, burst, chain and distance.
+    void set_quality(std::uint32_t row, std::size_t emitter, std::uint32_t quality) {
+        qualities_[row * emitters_ + emitter] = static_cast<std::uint16_t>(quality);
+    }
     /// Follows a new description from now on; `now` holds each row's time.
     void replace(const EffectSpec& spec, std::span<const Tick> now);
 
     /// Returns when the row next has something to do.
     Tick play(std::uint32_t row, const Window& window);
     void travel(std::uint32_t row, double metres, Tick span, const Window& window);
-    void place(std::uint32_t emitter, const Spawn& order, Tick span, Tick now);
+    void place(std::uint32_t emitter, const Spawn& order, std::uint32_t quality, Tick span, Tick now);
     /// Whether those three have queued anything since this was last asked.
     bool has_queued() { return std::exchange(queued_, false); }
 
@@ -50,17 +54,18 @@ private:
         return window.now + window.ahead - input_.plan.emitters[emitter].horizon;
     }
     EmissionState& state(std::uint32_t row, std::size_t emitter) {
-        return states_[row * essential_.size() + emitter];
+        return states_[row * emitters_ + emitter];
     }
 
     StepInput& input_;
     Timeline timeline_;
-    std::vector<std::uint8_t> essential_;
+    std::size_t emitters_;
+    std::vector<std::uint16_t> qualities_;  ///< By row, then by emitter.
     std::vector<EmissionState> states_;     ///< By row, then by emitter.
     std::vector<ChainState> chain_states_;  ///< By row, then by chain.
     std::vector<Firing> firings_;           ///< Scratch.
     bool queued_ = false;
-    std::uint32_t quality_ = 0;
+
     std::uint32_t budget_ = 0;
 };
 

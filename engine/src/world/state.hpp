@@ -4,9 +4,11 @@
 
 #include <mote/world.hpp>
 
+#include "world/draw_planner.hpp"
 #include "world/effect_group.hpp"
 #include "world/host_fields.hpp"
 #include "world/simulating.hpp"
+#include "world/visibility.hpp"
 
 namespace mote {
 
@@ -23,8 +25,6 @@ struct World::State {
     bool is_open(const world::EffectGroup& group) const;
     void retire_groups();
     void read_events(world::EffectGroup& group);
-    /// All that could be drawn in these layers, in drawing order.
-    std::span<const BatchSource> list_sources(std::uint32_t layers, const std::optional<Viewpoint>& view);
 
     /// Calls `act` with the InstanceRef of a live instance.
     template <class Act>
@@ -56,14 +56,15 @@ struct World::State {
     std::uint32_t budget = 0;
     std::uint32_t quality = kernels::full_quality;
     glm::dvec3 origin{0};
+    std::vector<kernels::Vec3<float>> viewpoints;
     std::uint64_t dropped_by_retired = 0;
     Error play_error;
     std::vector<Event> events;
 
     // Scratch
     std::vector<Pools*> stepping;
-    std::vector<BatchSource> draws;
-    std::vector<std::pair<float, std::size_t>> by_depth;
+    world::DrawPlanner planner;
+    world::Visibility visibility;
 };
 
 }  // namespace mote

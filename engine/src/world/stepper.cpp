@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "world/detail.hpp"
 #include "world/effect_group.hpp"
 
 namespace mote::world {
@@ -44,6 +45,7 @@ void Stepper::replan(bool new_tick) {
 
 Result<> Stepper::rebase(bool all) {
     const std::span rows = std::span(group_.input->rows).first(group_.input->rows_in_use);
+    rebased_ = true;
     bool any = false;
     for (std::size_t index = 0; index < rows.size(); ++index) {
         InstanceRecord& row = rows[index];
@@ -83,6 +85,7 @@ Result<> Stepper::begin_step(double dt, const Environment& environment) {
                       {.scale = 1, .rotation = {0, 0, 0, 1}, .axes = kernels::Basis<float>::identity()});
     for (auto& params : input.params)
         params.resize(group_.instances.all().size(), {.size = 1, .tint = {1, 1, 1, 1}});
+    input.start_steps.resize(input.rows.size());
     input.rows_in_use = group_.instances.rows_in_use();
     return rebased;
 }
@@ -96,7 +99,7 @@ void Stepper::update_params(std::uint32_t row, bool rewind) {
         group_.scheduler->set_factors(row, factors, instance.time);
     }
     instance.due = long_ago;
-    instance.update_params = false;
+    instance.parameters_changed = false;
     group_.input->params_changed = true;
 }
 
@@ -121,7 +124,7 @@ Stepper::Start Stepper::apply_requests(std::uint32_t row) {
         group_.input->rows[row].serial = instance.serial;
         group_.input->rows[row].lag = kernels::longest_span;
         update_params(row, true);
-    } else if (instance.update_params) {
+    } else if (instance.parameters_changed) {
         update_params(row, false);
     }
 
@@ -167,27 +170,74 @@ void Stepper::schedule(std::uint32_t index, Tick span) {
     if (group_.scheduler->has_queued()) instance.last_births = group_.input->step;
 }
 
-void Stepper::schedule_requests() {
-    for (const auto& [emitter, order] : group_.requests) {
-        InstanceState& instance = group_.instances[order.row];
+void Stepper::schedule_requests(const Environment& environment) {
+    StepInput& input = *group_.input;
+    for (auto& [emitter, order] : group_.requests) {
+        const std::uint32_t row = order.owner;
+        InstanceState& instance = group_.instances[row];
+        const bool placed = (order.flags & Spawn::placed) != 0;
+        const kernels::Vec3<float> position = placed ? order.position : instance.pose.position;
+        const Detail detail(group_.effect.spec(), environment.quality, instance.quality,
+                            view_distance(environment, position, instance.pose.scale));
+        if (placed) order.owner = group_.sites.owner_for(input, row, instance.pose, position);
+        group_.sites.keep_until(order.owner, instance.time + input.plan.horizon);
         // A seek or a sleep is not part of the step that the births were asked for.
         const auto span = static_cast<Tick>(static_cast<double>(step_.ticks) * instance.time_scale);
-        group_.scheduler->place(emitter, order, instance.paused ? 0 : span, instance.time);
-        if (group_.scheduler->has_queued()) instance.last_births = group_.input->step;
+        group_.scheduler->place(emitter, order, detail.quality(emitter), instance.paused ? 0 : span,
+                                instance.time);
+        if (group_.scheduler->has_queued()) instance.last_births = input.step;
     }
     group_.requests.clear();
+}
+
+/// Sets the quality of an instance's own births.
+void Stepper::update_detail(std::uint32_t row, const Environment& environment) {
+    const InstanceState& instance = group_.instances[row];
+    const Detail detail(group_.effect.spec(), environment.quality, instance.quality,
+                        view_distance(environment, instance.pose.position, instance.pose.scale));
+    StepInput& input = *group_.input;
+    for (std::size_t emitter = 0; emitter < input.plan.emitters.size(); ++emitter) {
+        group_.scheduler->set_quality(row, emitter, detail.quality(emitter));
+        input.params_changed |=
+            detail.apply_to_children(input.plan.emitters[emitter], input.params[emitter][row]);
+    }
+}
+
+/// Children go by the nearest of the places that their instance serves.
+void Stepper::update_detail_near_sites(const Environment& environment) {
+    StepInput& input = *group_.input;
+    if (!input.plan.has_lod || input.sites.empty() || environment.viewpoints.empty()) return;
+    nearest_.assign(input.rows_in_use, HUGE_VALF);
+    for (const Site& site : input.sites) {
+        if (site.row == Site::unused) continue;
+        const Pose& pose = group_.instances[site.row].pose;
+        const float distance = std::min(*view_distance(environment, site.position, pose.scale),
+                                        *view_distance(environment, pose.position, pose.scale));
+        if (distance >= nearest_[site.row]) continue;
+        nearest_[site.row] = distance;
+        const Detail detail(group_.effect.spec(), environment.quality, group_.instances[site.row].quality,
+                            distance);
+        for (std::size_t emitter = 0; emitter < input.plan.emitters.size(); ++emitter)
+            input.params_changed |=
+                detail.apply_to_children(input.plan.emitters[emitter], input.params[emitter][site.row]);
+    }
 }
 
 void Stepper::write_round(const Environment& environment) {
     StepInput& input = *group_.input;
     ++input.step;
     input.params_changed = std::exchange(step_.tables_grew, false);
+    input.closed_form = lagging_;
+    input.paths_changed = std::exchange(rebased_, false);
+    input.new_sites.clear();
     input.most_ticks = 0;
     input.row_flags = 0;
     group_.scheduler->begin_step(environment);
     ending_.clear();
     step_.done = true;
 
+    const bool all_detail =
+        std::exchange(world_quality_, environment.quality) != environment.quality || input.plan.has_lod;
     const float usual_per_tick = per_tick(step_.ticks);
     const Timeline& timeline = group_.scheduler->timeline();
     for (std::uint32_t index = 0; index < input.rows_in_use; ++index) {
@@ -205,8 +255,11 @@ void Stepper::write_round(const Environment& environment) {
         Start start;
         if (step_.rounds == 0 && instance.needs_attention) {
             start = apply_requests(index);
+            update_detail(index, environment);
+            if (start.empty || start.cleared) input.start_steps[index] = input.step;
         } else if (step_.rounds == 0) {
             instance.ahead = step_.ticks;
+            if (all_detail) update_detail(index, environment);
         }
         Tick span = instance.ahead;
         if (span > step_.longest_whole) {
@@ -228,7 +281,11 @@ void Stepper::write_round(const Environment& environment) {
         if (!instance.finished && !group_.is_emitting(instance)) ending_.push_back(index);
     }
     ++step_.rounds;
-    if (step_.done) schedule_requests();
+    if (step_.done) {
+        schedule_requests(environment);
+        group_.sites.free_expired(input, group_.instances);
+    }
+    update_detail_near_sites(environment);
     if (input.params_changed) {
         input.size_or_tint = !std::ranges::all_of(input.params, [&](const auto& params) {
             return std::ranges::all_of(std::span(params).first(input.rows_in_use), is_plain);

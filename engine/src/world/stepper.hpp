@@ -55,7 +55,9 @@ private:
     Start apply_requests(std::uint32_t row);
     Tick take_round(const InstanceState& instance, kernels::InstanceRecord& row, bool empty) const;
     void schedule(std::uint32_t index, Tick span);
-    void schedule_requests();
+    void schedule_requests(const Environment& environment);
+    void update_detail(std::uint32_t row, const Environment& environment);
+    void update_detail_near_sites(const Environment& environment);
     void update_params(std::uint32_t row, bool rewind);
 
     EffectGroup& group_;
@@ -64,7 +66,10 @@ private:
     double remainder_ = 0;          ///< Of a tick: what rounding took from the steps so far.
     bool has_local_paths_ = false;  ///< Closed-form ones.
     bool may_rebase_ = false;       ///< Some new pose may bend paths.
-    bool lagging_ = false;          ///< The last step left closed-form paths to be worked out.
+    bool rebased_ = false;          ///< Since the last round.
+    std::uint32_t world_quality_ = kernels::full_quality;  ///< In the last step.
+    std::vector<float> nearest_;  ///< Scratch: by row, the view distance of it or of its nearest site.
+    bool lagging_ = false;        ///< The last step left closed-form paths to be worked out.
 };
 
 }  // namespace mote::world

@@ -5,6 +5,7 @@
 
 #include "cpu/cpu_backend.hpp"
 #include "effect/access.hpp"
+#include "world/detail.hpp"
 #include "world/reload.hpp"
 #include "world/state.hpp"
 
@@ -83,7 +84,9 @@ Result<> World::step(double dt) {
         State& state = *state_;
         state.retire_groups();
         state.events.clear();
-        Environment environment{.conditions = {.quality = state.quality}, .budget = state.budget};
+        Environment environment{
+            .budget = state.budget, .quality = state.quality, .viewpoints = state.viewpoints};
+        ++state.backend->profiler.step;
         state.fields.step(dt, environment);
         Result<> stepped;
         const auto note = [&](Result<> result) {
@@ -168,11 +171,26 @@ Result<> World::set_budget(std::uint32_t particles) {
 }
 
 Result<> World::set_quality(float quality) {
-    if (!(quality >= 0 && quality <= 1))
-        return Error{"a quality must be from 0 to 1, not " + std::to_string(quality)};
-    const auto steps = static_cast<std::uint32_t>(std::lround(quality * kernels::full_quality));
-    state_->quality = quality > 0 ? std::max(steps, 1U) : 0;
+    const auto steps = world::quality_steps(quality);
+    if (!steps) return steps.error();
+    state_->quality = *steps;
     return {};
+}
+
+Result<> World::set_viewpoints(std::span<const glm::vec3> positions) {
+    if (positions.size() > limits::viewpoints)
+        return Error{"a world has at most " + std::to_string(limits::viewpoints) + " viewpoints"};
+    const auto is_sound = [](glm::vec3 position) {
+        return world::is_within(plan::pack(position), limits::position);
+    };
+    if (!std::ranges::all_of(positions, is_sound))
+        return Error{"a viewpoint must be finite and within 1e9 m of the origin"};
+    return guarded([&]() -> Result<> {
+        state_->viewpoints.resize(positions.size());
+        std::ranges::transform(positions, state_->viewpoints.begin(),
+                               [](glm::vec3 position) { return plan::pack(position); });
+        return {};
+    });
 }
 
 Result<> World::shift_origin(glm::dvec3 offset) {
@@ -184,6 +202,7 @@ Result<> World::shift_origin(glm::dvec3 offset) {
         }
         state_->origin += offset;
         state_->fields.shift(by);
+        for (kernels::Vec3<float>& viewpoint : state_->viewpoints) viewpoint = viewpoint + by;
         for (const auto& group : state_->groups) {
             if (auto shifted = group->shift(by); !shifted) return shifted;
         }
@@ -198,13 +217,44 @@ glm::dvec3 World::origin() const {
 WorldStatus World::status() const {
     WorldStatus sum{.instances = state_->refs.size(), .dropped = state_->dropped_by_retired};
     for (const auto& group : state_->groups) {
-        const MemoryUsage usage = group->pools->usage();
-        sum.live += usage.live;
         sum.dropped += group->event_reader.dropped();
-        sum.slots += usage.slots;
-        sum.bytes += usage.bytes;
+        for (std::uint32_t emitter = 0; emitter < group->input->plan.emitters.size(); ++emitter) {
+            const MemoryUsage usage = group->pools->usage(emitter);
+            sum.live += usage.live;
+            sum.slots += usage.slots;
+            sum.bytes += usage.bytes;
+        }
     }
     return sum;
+}
+
+void World::set_profiling(bool on) {
+    state_->backend->profiler.on = on;
+}
+
+std::vector<EffectProfile> World::profile() const {
+    const Profiler& profiler = state_->backend->profiler;
+    std::vector<EffectProfile> profiles;
+    for (const auto& group : state_->groups) {
+        const auto playing = std::ranges::count(group->instances.all(), world::InstanceState::Phase::playing,
+                                                &world::InstanceState::phase);
+        EffectProfile& profile =
+            profiles.emplace_back(EffectProfile{group->effect, static_cast<std::uint32_t>(playing)});
+        for (std::uint32_t emitter = 0; emitter < group->input->plan.emitters.size(); ++emitter) {
+            const MemoryUsage usage = group->pools->usage(emitter);
+            const EmitterCosts& costs = group->pools->costs[emitter];
+            Cost& cost = profile.emitters.emplace_back(Cost{usage.live, usage.bytes});
+            if (profiler.on) {
+                cost.draws = static_cast<std::uint32_t>(costs.draws.in(profiler.step));
+                cost.step_time = costs.step_seconds.in(profiler.timed_step);
+                cost.extract_time = costs.extract_seconds.in(profiler.timed_step);
+            }
+            Cost& total = profile.total;
+            total = {total.particles + cost.particles, total.bytes + cost.bytes, total.draws + cost.draws,
+                     total.step_time + cost.step_time, total.extract_time + cost.extract_time};
+        }
+    }
+    return profiles;
 }
 
 std::span<const Event> World::events() const {

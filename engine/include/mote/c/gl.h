@@ -60,6 +60,7 @@ typedef struct mote_draw_options {
     mote_vec3 light_direction, light_color, ambient;
     uint32_t layers;  ///< Bit n draws layer n.
     bool cull;
+    uint32_t views;  ///< Draws the instances that share a bit with it; see mote_set_views.
 } mote_draw_options;
 
 /// Both matrices are the identity.

@@ -14,6 +14,7 @@ typedef struct mote_extract_options {
     const mote_camera* camera;  ///< With NULL, nothing is culled or sorted by depth.
     uint32_t layers;            ///< Bit n takes layer n.
     bool cull;
+    uint32_t views;  ///< Takes the instances that share a bit with it; see mote_set_views.
 } mote_extract_options;
 
 typedef int32_t mote_form;
@@ -68,7 +69,7 @@ enum { MOTE_BATCH_PARTICLES, MOTE_BATCH_TRAILS, MOTE_BATCH_RIBBONS };
 /// The offset of a stream that a batch lacks.
 #define MOTE_NO_STREAM SIZE_MAX
 
-/// One draw: all particles of an emitter, or all points of its strips, across all instances.
+/// One draw: particles of an emitter, or points of its strips. An emitter may have several.
 typedef struct mote_batch {
     uintptr_t effect_id;  ///< See mote_effect_id.
     uint32_t emitter;
@@ -76,11 +77,17 @@ typedef struct mote_batch {
     uint32_t count;                         ///< Elements in each stream.
     size_t positions, colors, spins, axes;  ///< Where each stream starts, in bytes.
     mote_look look;
+    bool solid;  ///< Opaque meshes, which come first in their layer and should write depth.
 } mote_batch;
 
 MOTE_API mote_extract_options mote_default_extract_options(void);
 
-/// Bytes that mote_extract needs for these layers, until the next step.
+/// The instances that a view may see; see World::find_visible. The world owns the array, which lasts until
+/// this is called again.
+MOTE_API mote_result mote_find_visible(mote_world* world, const mote_extract_options* view,
+                                       const mote_instance** instances, size_t* count, mote_error* error);
+
+/// The most bytes that mote_extract can need for these layers, until the next step.
 MOTE_API mote_result mote_instance_data_size(const mote_world* world, uint32_t layers, size_t* size,
                                              mote_error* error);
 

@@ -111,6 +111,20 @@ MOTE_API mote_result mote_set_parameter(mote_world* world, mote_instance instanc
 MOTE_API mote_result mote_set_tint(mote_world* world, mote_instance instance, const char* name,
                                    mote_color tint, mote_error* error);
 
+/// Keeps this share of the instance's births, bursts too. It multiplies the world's quality.
+MOTE_API mote_result mote_set_instance_quality(mote_world* world, mote_instance instance, float quality,
+                                               mote_error* error);
+
+// These three change only drawing, and act at once.
+/// A hidden instance plays on, but is in no view.
+MOTE_API mote_result mote_hide(mote_world* world, mote_instance instance, bool hidden, mote_error* error);
+/// A mask of the views that it is in; all of them at first.
+MOTE_API mote_result mote_set_views(mote_world* world, mote_instance instance, uint32_t views,
+                                    mote_error* error);
+/// Orders it as if it were so many metres nearer the camera.
+MOTE_API mote_result mote_set_order_bias(mote_world* world, mote_instance instance, float metres,
+                                         mote_error* error);
+
 /// Births at a place of the host's choosing. The emitter's shape and direction apply around it.
 typedef struct mote_emission {
     mote_vec3 position;
@@ -182,6 +196,10 @@ MOTE_API mote_result mote_set_budget(mote_world* world, uint32_t particles, mote
 /// Keeps this share of births, from 0 to 1.
 MOTE_API mote_result mote_set_quality(mote_world* world, float quality, mote_error* error);
 
+/// Where the players look from, for the effects' levels of detail. With none, distance changes nothing.
+MOTE_API mote_result mote_set_viewpoints(mote_world* world, const mote_vec3* positions, size_t count,
+                                         mote_error* error);
+
 typedef struct mote_dvec3 {
     double x, y, z;
 } mote_dvec3;
@@ -214,6 +232,26 @@ typedef struct mote_world_status {
 
 MOTE_API mote_result mote_get_world_status(const mote_world* world, mote_world_status* status,
                                            mote_error* error);
+
+/// As mote::Cost. Draws and times are 0 without mote_set_profiling.
+typedef struct mote_cost {
+    uint64_t particles, bytes;
+    uint32_t draws;
+    double step_time, extract_time;  ///< Seconds.
+} mote_cost;
+
+typedef struct mote_effect_profile {
+    uintptr_t effect_id;  ///< See mote_effect_id.
+    uint32_t instances;
+    mote_cost total;
+    const mote_cost* emitters;
+    size_t emitter_count;
+} mote_effect_profile;
+
+MOTE_API mote_result mote_set_profiling(mote_world* world, bool on, mote_error* error);
+/// Each effect that the world holds. The world owns the arrays, which last until this is called again.
+MOTE_API mote_result mote_get_profile(mote_world* world, const mote_effect_profile** effects, size_t* count,
+                                      mote_error* error);
 
 typedef struct mote_bounds {
     bool empty;

@@ -1,0 +1,72 @@
+#pragma once
+
+// Cheap, conservative bounds for culling and ordering, in the space that particles are stored in.
+
+#include "kernels/ballistic.hpp"
+#include "kernels/extent.hpp"
+
+namespace mote::kernels {
+
+/// A box round particles' centres, and how far beyond it they draw. Every word only grows as particles are
+/// added, so two are joined by one vector `max`, or by `atomicMax`.
+template <class L>
+struct ClumpBounds {
+    Vec3<L> minus_low;
+    Float<L> radius;  ///< To be multiplied by the instance's size parameter.
+    Vec3<L> high;
+    Float<L> tail;  ///< What a streak or a trail adds to the radius.
+
+    auto fields() { return std::tie(minus_low, radius, high, tail); }
+    static ClumpBounds none() { return {Vec3<L>::all(-3e38f), 0.0f, Vec3<L>::all(-3e38f), 0.0f}; }
+    Mask<L> empty() const { return high.x < -minus_low.x; }
+
+    friend ClumpBounds operator|(ClumpBounds a, ClumpBounds b) {
+        return {max(a.minus_low, b.minus_low), max(a.radius, b.radius), max(a.high, b.high),
+                max(a.tail, b.tail)};
+    }
+};
+
+template <class Ctx, class L>
+ClumpBounds<L> bounds_at(Ctx& ctx, const Motion<L>& motion) {
+    ClumpBounds<L> bounds{-motion.position, get<float>(ctx, column::size) * ctx(ctx.plan.values.most_reach),
+                          motion.position, 0.0f};
+    if (ctx.plan.form.axis == AxisSource::velocity)
+        bounds.tail = length(motion.velocity) * ctx(ctx.plan.values.stretch) * 0.5f;
+    if (ctx.plan.columns.trail != 0) {
+        Float<L> square = 0.0f;
+        for (std::uint32_t sample = 0; sample <= ctx.plan.trail_segments; ++sample) {
+            const Vec3<L> offset =
+                get<Vec3<float>>(ctx, ctx.plan.columns.trail_sample(sample)) - motion.position;
+            square = max(square, dot(offset, offset));
+        }
+        bounds.tail = max(bounds.tail, sqrt(square));
+    }
+    return bounds;
+}
+
+template <class Ctx, class L = LanesOf<Ctx>>
+ClumpBounds<L> bounds_now(Ctx& ctx) {
+    return bounds_at(ctx, motion_of(ctx, ctx.plan.form.axis == AxisSource::velocity));
+}
+
+/// From now until death, on a closed-form path.
+template <class Ctx, class L = LanesOf<Ctx>>
+ClumpBounds<L> bounds_until_death(Ctx& ctx) {
+    const Int<L> left = get<std::int32_t>(ctx, column::ticks_left);
+    const Motion<L> now = motion_of(ctx, true);
+    const Motion<L> last = motion_of(ctx, true, -left);
+    // Along each axis the velocity changes sign at most once. Until it does, drag and acceleration both slow
+    // the particle, so it stops within v^2 / 2a, and within v / drag.
+    const Float<L> longest = min(seconds(ctx, left), ctx(ctx.plan.values.drag.per_rate));
+    const auto to_apex = [&](Float<L> velocity, Float<L> final_velocity, Float<L> acceleration) {
+        const Float<L> time = min(abs(velocity) / max(abs(acceleration) * 2.0f, tiny), longest);
+        return select(velocity * final_velocity < 0.0f, velocity * time, Float<L>(0.0f));
+    };
+    const Vec3<L> acceleration = steady_acceleration(ctx);
+    const Vec3<L> apex = now.position + Vec3<L>{to_apex(now.velocity.x, last.velocity.x, acceleration.x),
+                                                to_apex(now.velocity.y, last.velocity.y, acceleration.y),
+                                                to_apex(now.velocity.z, last.velocity.z, acceleration.z)};
+    return bounds_at(ctx, now) | bounds_at(ctx, last) | ClumpBounds<L>{-apex, 0.0f, apex, 0.0f};
+}
+
+}  // namespace mote::kernels
