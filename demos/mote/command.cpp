@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mote::program {
 namespace {
@@ -24,6 +24,20 @@ Result<double> parse_number(const std::string& text, double low, double high) {
 
 Result<std::uint64_t> parse_count(const std::string& text, std::uint64_t low, std::uint64_t high) {
     return parse_between(text, low, high, "a whole number");
+}
+
+Result<glm::ivec2> parse_picture_size(const std::string& text) {
+    constexpr int longest_side = 8192;
+    constexpr int most_pixels = 7680 * 4320;
+    const std::size_t cross = text.find_first_of("xX");
+    const auto width = parse_count(text.substr(0, cross), 1, longest_side);
+    const auto height =
+        parse_count(cross == std::string::npos ? "" : text.substr(cross + 1), 1, longest_side);
+    if (width && height && *width * *height <= most_pixels) return glm::ivec2(*width, *height);
+    return Error{
+        fmt::format("expected a size such as 1280x720, with sides from 1 to {} and no more pixels than "
+                    "7680x4320, not \"{}\"",
+                    longest_side, text)};
 }
 
 Option seed_option(std::optional<Seed>& target) {

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include <glm/vec2.hpp>
+
 #include <mote/isa.hpp>
 #include <mote/random/seed.hpp>
 #include <mote/result.hpp>
@@ -44,6 +46,8 @@ using Reader = decltype(Option::read);
 
 Result<double> parse_number(const std::string& text, double low, double high);
 Result<std::uint64_t> parse_count(const std::string& text, std::uint64_t low, std::uint64_t high);
+/// As in "1280x720".
+Result<glm::ivec2> parse_picture_size(const std::string& text);
 
 /// Stores what `parse` makes of the text.
 template <class Target, class Parse>

@@ -10,7 +10,7 @@
 #include <new>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC

@@ -1,10 +1,17 @@
 #include "world_arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+// GCC takes the destructor of Threads for that of other shared objects here, and warns of a path that none
+// takes.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#pragma GCC diagnostic pop
 
 #include <mote/gpu.hpp>
 

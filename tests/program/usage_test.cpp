@@ -14,7 +14,8 @@ using Info = Shell;
 TEST_F(Usage, EveryCommandHasHelpWithExamples) {
     const Outcome overview = run("mote --help");
     EXPECT_EQ(overview.status, 0);
-    for (const std::string command : {"play", "render", "dump", "check", "bench", "random", "info"}) {
+    for (const std::string command :
+         {"play", "render", "level", "dump", "check", "bench", "random", "info"}) {
         EXPECT_THAT(overview.out, HasSubstr("\n  mote " + command));
         const Outcome help = run("mote " + command + " --help");
         EXPECT_EQ(help.status, 0);

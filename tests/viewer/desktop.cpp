@@ -6,7 +6,7 @@
 #include <csignal>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mote::test {
 
@@ -55,7 +55,7 @@ void Desktop::SetUp() {
     if (run("command -v Xvfb && command -v xdotool").status != 0) GTEST_SKIP() << "it needs Xvfb and xdotool";
 }
 
-void Desktop::play(const std::string& arguments, glm::ivec2 screen) {
+void Desktop::launch(const std::string& arguments, glm::ivec2 screen) {
     const std::string here = fmt::format("cd '{}' && exec ", folder.string());
     server.start(
         fmt::format("{}Xvfb -displayfd 1 -screen 0 {}x{}x24 -fbdir . -nocursor -noreset -nolisten tcp "
@@ -64,7 +64,7 @@ void Desktop::play(const std::string& arguments, glm::ivec2 screen) {
     ASSERT_TRUE(eventually([&] { return read("display").ends_with('\n'); }));
     display_ =
         fmt::format("env -u WAYLAND_DISPLAY XDG_RUNTIME_DIR=$PWD DISPLAY=:{}", std::stoi(read("display")));
-    viewer.start(fmt::format("{}{} '" MOTE_PROGRAM_DIR "/mote' play {} 2>errors", here, display_, arguments));
+    viewer.start(fmt::format("{}{} '" MOTE_PROGRAM_DIR "/mote' {} 2>errors", here, display_, arguments));
     std::string found;
     ASSERT_TRUE(eventually([&] { return !(found = xdotool("search --name ' - Mote$'")).empty(); }))
         << read("errors");

@@ -42,8 +42,9 @@ class Desktop : public Shell {
 protected:
     void SetUp() override;
 
-    /// Runs `mote play`, and waits for its first frame.
-    void play(const std::string& arguments, glm::ivec2 screen);
+    /// Runs `mote`, and waits for its window's first frame.
+    void launch(const std::string& arguments, glm::ivec2 screen);
+    void play(const std::string& arguments, glm::ivec2 screen) { launch("play " + arguments, screen); }
     /// $WINDOW stands for the viewer's.
     std::string xdotool(const std::string& arguments) const;
     std::string title() const { return xdotool("getwindowname $WINDOW"); }

@@ -8,6 +8,7 @@ namespace mote::program {
 
 Command play_command();
 Command render_command();
+Command level_command();
 Command dump_command();
 Command check_command();
 Command bench_command();

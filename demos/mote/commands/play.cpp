@@ -67,7 +67,7 @@ private:
 Result<> play(const Arguments& arguments) {
     auto document = viewer::Document::open(arguments.effect);
     if (!document) return document.error();
-    const auto window = viewer::Window::open(arguments.scale);
+    const auto window = viewer::Window::open(arguments.scale, "mote render");
     if (!window) return window.error();
     const GlLoader loader = viewer::Window::loader();
     auto stage = Stage::create(loader);

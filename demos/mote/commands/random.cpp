@@ -5,7 +5,7 @@
 #include <charconv>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mote/random.hpp>
 

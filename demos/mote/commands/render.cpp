@@ -7,7 +7,7 @@
 #include <memory>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mote/limits.hpp>
 
@@ -21,8 +21,6 @@
 namespace mote::program {
 namespace {
 
-constexpr int longest_side = 8192;
-constexpr int most_pixels = 7680 * 4320;
 constexpr int longest_sheet_side = 16384;
 constexpr int most_sheet_pixels = 8192 * 8192;
 constexpr int most_frames = 100'000;
@@ -49,18 +47,6 @@ struct Arguments {
         return {across, (frame_count() + across - 1) / across};
     }
 };
-
-Result<glm::ivec2> parse_size(const std::string& text) {
-    const std::size_t cross = text.find_first_of("xX");
-    const auto width = parse_count(text.substr(0, cross), 1, longest_side);
-    const auto height =
-        parse_count(cross == std::string::npos ? "" : text.substr(cross + 1), 1, longest_side);
-    if (width && height && *width * *height <= most_pixels) return glm::ivec2(*width, *height);
-    return Error{
-        fmt::format("expected a size such as 1280x720, with sides from 1 to {} and no more pixels than "
-                    "7680x4320, not \"{}\"",
-                    longest_side, text)};
-}
 
 Result<> validate(const Arguments& arguments) {
     if (arguments.is_sequence() && !arguments.output.has_extension()) {
@@ -202,7 +188,7 @@ Command render_command() {
               number(arguments->time, 0, limits::step)},
              {"--size", "WxH",
               "Pixels in a frame, at most 8192 a side (default: 1280x720; 256x256 in a sheet)",
-              parsed(arguments->size, parse_size)},
+              parsed(arguments->size, parse_picture_size)},
              {"--frames", "N", "Frames to draw, at most 100000 (default: 1; 16 in a sheet)",
               count(arguments->frames, 1, most_frames)},
              {"--fps", "F", "Frames in a second of the effect (default: 30)",

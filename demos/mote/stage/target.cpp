@@ -1,6 +1,6 @@
 #include "stage/target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "embedded/stage_shaders.hpp"
 #include "gl/program.hpp"

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 
 #include <mote/editing.hpp>

@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mote/limits.hpp>
 

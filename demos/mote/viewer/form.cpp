@@ -6,7 +6,7 @@
 #include <sstream>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "viewer/controls.hpp"
 #include "viewer/curve_editors.hpp"

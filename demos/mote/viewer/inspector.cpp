@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mote/limits.hpp>
 
@@ -33,7 +33,7 @@ bool tab(const char* name, bool chosen, float width) {
 }  // namespace
 
 void Inspector::choose_page() {
-    constexpr const char* names[] = {"Emitters", "Scene", "Chains", "Parameters"};
+    constexpr const char* names[] = {"Emitters", "Scene", "Chains", "Parameters", "LOD"};
     const float width = ImGui::GetContentRegionAvail().x / std::size(names);
     for (int i = 0; i < std::ssize(names); ++i) {
         if (i > 0) ImGui::SameLine(0, 0);
@@ -95,7 +95,7 @@ bool Inspector::emitter_buttons(EffectSpec& spec) {
 }
 
 bool Inspector::draw_page(Document& document, const program::OrbitCamera& camera) {
-    constexpr std::string_view keys[] = {"emitter", "scene", "chain", "parameter"};
+    constexpr std::string_view keys[] = {"emitter", "scene", "chain", "parameter", "lod"};
     EffectSpec& spec = document.draft();
     const fields::Object effect = fields::describe(spec);
     const fields::Field& field = *effect.record->find(keys[static_cast<int>(page_)]);
@@ -108,6 +108,10 @@ bool Inspector::draw_page(Document& document, const program::OrbitCamera& camera
         ImGui::PushID(static_cast<int>(emitter_));
         form.object(std::get<fields::List>(value)[emitter_], entry_path(path, emitter_));
         ImGui::PopID();
+    } else if (page_ == Page::lod) {
+        paragraph(std::get<fields::Object>(value).record->help, theme::dim);
+        ImGui::Spacing();
+        form.object(std::get<fields::Object>(value), path);
     } else if (page_ == Page::scene) {
         form.object(std::get<fields::Object>(value), path);
         ImGui::Spacing();

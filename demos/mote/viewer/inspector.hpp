@@ -19,7 +19,7 @@ public:
     std::size_t emitter() const { return emitter_; }
 
 private:
-    enum class Page { emitters, scene, chains, parameters };
+    enum class Page { emitters, scene, chains, parameters, lod };
 
     void choose_page();
     void choose_emitter(EffectSpec& spec, const std::vector<Mistake>& mistakes);

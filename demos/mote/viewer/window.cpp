@@ -20,11 +20,12 @@
 namespace mote::viewer {
 namespace {
 
-Error glfw_error(const std::string& what) {
+Error glfw_error(const std::string& what, const std::string& fallback) {
     const char* cause = nullptr;
     glfwGetError(&cause);
-    return {what + (cause ? std::string(" (") + cause + ")" : "") + ". \"mote render\" draws without one.",
-            Error::Kind::unsupported};
+    return {
+        what + (cause ? std::string(" (") + cause + ")" : "") + ". \"" + fallback + "\" draws without one.",
+        Error::Kind::unsupported};
 }
 
 GLFWwindow* create_window(double scale) {
@@ -82,12 +83,12 @@ GlLoader Window::loader() {
     return glfwGetProcAddress;
 }
 
-Result<std::unique_ptr<Window>> Window::open(std::optional<double> scale) {
+Result<std::unique_ptr<Window>> Window::open(std::optional<double> scale, const std::string& fallback) {
     std::unique_ptr<Window> window(new Window);
     glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
-    if (!glfwInit()) return glfw_error("There is no display for a window");
+    if (!glfwInit()) return glfw_error("There is no display for a window", fallback);
     window->window_ = create_window(scale.value_or(monitor_scale()));
-    if (!window->window_) return glfw_error("There is no window with OpenGL 3.3");
+    if (!window->window_) return glfw_error("There is no window with OpenGL 3.3", fallback);
     glfwMakeContextCurrent(window->window_);
     glfwSwapInterval(1);
     auto gl = gl::Context::load(loader(), {3, 3}, "The viewer");

@@ -39,14 +39,16 @@ struct Input {
 /// The one GLFW window, with its OpenGL context and ImGui.
 class Window {
 public:
-    /// Without a `scale` for the controls, it follows the monitor's.
-    static Result<std::unique_ptr<Window>> open(std::optional<double> scale);
+    /// Without a `scale` for the controls, it follows the monitor's. An error recommends `fallback`, a
+    /// command that needs no window.
+    static Result<std::unique_ptr<Window>> open(std::optional<double> scale, const std::string& fallback);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();
 
     static GlLoader loader();
     const gl::Context& gl() const { return *gl_; }
+    GLFWwindow* handle() const { return window_; }
 
     /// When `idle`, it first waits a little for something to happen.
     Input begin_frame(bool idle);
