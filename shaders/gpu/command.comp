@@ -34,7 +34,9 @@ void main() {
         if (draw < view(VIEW_DRAWS)) {
             starts[draw] = start;
             uint instances = count * per_particle - (strip && count != 0u ? 1u : 0u);
-            if (gl_WorkGroupID.x == 0u) commands[draw] = uvec4(vertices_each, instances, 0u, start * per_particle);
+            // A strip of one point has no instances either, so only the vertices tell that a draw is empty.
+            uint vertices = count == 0u ? 0u : vertices_each;
+            if (gl_WorkGroupID.x == 0u) commands[draw] = uvec4(vertices, instances, 0u, start * per_particle);
         }
     }
     if (gl_GlobalInvocationID.x == 0u) header(SORTED) = so_far;

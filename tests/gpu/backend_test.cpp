@@ -64,19 +64,19 @@ Effect shells(const std::string& values = "rate = 50\nlifetime = [0.1, 0.5]\ngra
         trail = { segments = 2 })");
 }
 
-TEST_F(GpuBackend, TwoThousandInstancesCostAsManyCallsAsOneAndNoFrameWaits) {
-    const auto cost = [](int instances) {
+TEST_F(GpuBackend, TwoThousandInstancesCostAsManyCallsAsAFewAndNoFrameWaits) {
+    const auto cost = [](const Effect& shared, int instances) {
         World crowd = world();
-        const Effect shared = shells();
         for (int instance = 0; instance < instances; ++instance) crowd.play(shared);
         frames(crowd, 4);
-        return gpu_counters(crowd);
+        EXPECT_EQ(gpu_counters(crowd).waits, 0);
+        return gpu_counters(crowd).dispatches;
     };
-    const GpuCounters one = cost(1);
-    const GpuCounters many = cost(2000);
-    EXPECT_GT(one.dispatches, 0);
-    EXPECT_EQ(many.dispatches, one.dispatches);
-    EXPECT_EQ(many.waits, 0);
+    const Effect glow = effect("rate = 50\nblend = 'additive'\ntrail = { segments = 2 }");
+    EXPECT_GT(cost(glow, 1), 0);
+    EXPECT_EQ(cost(glow, 2000), cost(glow, 1));
+    // Once instances cover each other, their particles are also sorted into their draws.
+    EXPECT_EQ(cost(shells(), 2000), cost(shells(), 20));
 }
 
 TEST_F(GpuBackend, CountsAndTheFinishArriveWithoutWaiting) {

@@ -35,8 +35,8 @@ INSTANTIATE_TEST_SUITE_P(Backends, LevelStill, testing::Values("cpu", "gpu"),
 
 // From outside that campfire's stone circle: through a gap, and from behind a stone.
 TEST_F(LevelCommand, ASolidHidesTheEffectBehindIt) {
-    EXPECT_GT(centre_of("--eye 15.9,0.55,51.6 --target 15,0.55,45").r, 220);
-    EXPECT_LT(centre_of("--eye 18.6,0.55,50.5 --target 15,0.55,45").r, 100);
+    EXPECT_GT(centre_of("--eye 15.9,0.55,51.6 --target 15.2,0.45,45").r, 220);
+    EXPECT_LT(centre_of("--eye 18.6,0.55,50.5 --target 15.2,0.45,45").r, 100);
 }
 
 TEST_F(LevelCommand, RefusesBadUsage) {

@@ -195,7 +195,7 @@ Result<> Extractor::read(const DrawPlan& plan, std::span<std::byte> memory, std:
     for (std::size_t index = 0; index < written.size(); ++index) {
         DrawCommand command{};
         device_.read(output_.buffer, written[index].command, std::as_writable_bytes(std::span(&command, 1)));
-        if (command.instances == 0) continue;
+        if (command.vertices == 0) continue;
 
         const BatchSource& source = plan.sources[plan.draws[index].source];
         const std::uint32_t elements = command.instances + (source.is_strip() ? 1 : 0);
