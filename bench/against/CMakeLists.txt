@@ -6,6 +6,8 @@
 cmake_minimum_required(VERSION 4.4)
 project(mote_against C CXX)
 
+# Commits that were written for an older standard library count on its headers to bring this one in.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include algorithm>")
 add_subdirectory(${OTHER_SOURCE_DIR} other EXCLUDE_FROM_ALL)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)

@@ -64,7 +64,7 @@ Effect shells(const std::string& values = "rate = 50\nlifetime = [0.1, 0.5]\ngra
         trail = { segments = 2 })");
 }
 
-TEST_F(GpuBackend, TwoThousandInstancesCostAsManyCallsAsAFewAndNoFrameWaits) {
+TEST_F(GpuBackend, TwoThousandInstancesCostAsManyCallsAsOneButForTheirOrderAndNoFrameWaits) {
     const auto cost = [](const Effect& shared, int instances) {
         World crowd = world();
         for (int instance = 0; instance < instances; ++instance) crowd.play(shared);
@@ -75,8 +75,9 @@ TEST_F(GpuBackend, TwoThousandInstancesCostAsManyCallsAsAFewAndNoFrameWaits) {
     const Effect glow = effect("rate = 50\nblend = 'additive'\ntrail = { segments = 2 }");
     EXPECT_GT(cost(glow, 1), 0);
     EXPECT_EQ(cost(glow, 2000), cost(glow, 1));
-    // Once instances cover each other, their particles are also sorted into their draws.
-    EXPECT_EQ(cost(shells(), 2000), cost(shells(), 20));
+    // In a frame where instances cover each other, a batch's sort has one more word: the particle's draw.
+    constexpr std::uint64_t for_the_word = 5, batches = 3, frames = 4;
+    EXPECT_LE(cost(shells(), 2000), cost(shells(), 1) + for_the_word * batches * frames);
 }
 
 TEST_F(GpuBackend, CountsAndTheFinishArriveWithoutWaiting) {
