@@ -60,7 +60,7 @@ struct DrawPlan {
         bool biased = false;  ///< Some route has a bias.
 
         std::uint32_t targets = 0;
-        std::uint32_t first_route = 0;  ///< It has one for each clump of its effect.
+        std::uint32_t first_route = 0;  ///< It has one for each clump of its effect, or none.
         std::uint32_t clumps = 0;
         std::uint32_t first_draw = 0;  ///< In `draws_by_source`.
         std::uint32_t draws = 0;

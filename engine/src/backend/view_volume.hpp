@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include <mote/instance_data.hpp>
 
 #include "kernels/routing.hpp"
@@ -28,6 +30,13 @@ struct ViewVolume : kernels::ViewData {
 
     bool meets(const kernels::Extent<float>& box) const {
         return meets((box.low + box.high) * 0.5f, (box.high - box.low) * 0.5f);
+    }
+
+    /// Whether all of a box is in view.
+    bool contains(const kernels::Extent<float>& box) const {
+        return std::ranges::all_of(planes, [&](const kernels::Vec4<float>& plane) {
+            return value_at(plane, (box.low + box.high) * 0.5f) >= spread(plane, (box.high - box.low) * 0.5f);
+        });
     }
 
     static float value_at(kernels::Vec4<float> row, kernels::Vec3<float> point) {

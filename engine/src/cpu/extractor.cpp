@@ -62,7 +62,7 @@ void Extractor::extract(const DrawPlan& plan, const DrawPlan::Source& source) {
     const CpuTimer timer(shared_.profiler, pools.costs[source.emitter].extract_seconds);
     const KernelInputs inputs = pools.inputs(source.emitter);
     static constexpr kernels::ViewData no_view{};
-    const Routing routing{&plan.routes[source.first_route], plan.cuts.data(),
+    const Routing routing{plan.routes.data() + source.first_route, plan.cuts.data(),
                           plan.view ? &*plan.view : &no_view, source.biased};
     const bool sorted = source.is_sorted(plan.view);
     targets_.assign(source.targets, {});

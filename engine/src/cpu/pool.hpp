@@ -58,8 +58,8 @@ private:
     std::uint32_t population_ = 0;
     std::pmr::memory_resource* memory_;
     std::vector<List> lists_;
-    std::vector<std::uint32_t>
-        list_of_row_;  ///< 0 for a row that has none of its own, as later rows have not.
+    /// 0 for a row that has none of its own, as later rows have not.
+    std::vector<std::uint32_t> list_of_row_;
     std::vector<std::uint32_t> free_lists_;
     std::vector<std::uint32_t*> spare_;  ///< With room for all that are allocated.
     std::size_t allocated_ = 0;

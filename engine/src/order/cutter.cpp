@@ -1,11 +1,27 @@
 #include "order/cutter.hpp"
 
+#include <cmath>
+
 namespace mote::order {
 namespace {
 
 /// Pairs of clumps that are looked at, which bounds the time that a dense crowd takes.
 constexpr std::size_t most_pairs = 200'000;
-constexpr int most_slices = 16;
+constexpr int most_slices = 32;
+
+/// The lines of the grid of depths are this share of the view's height apart.
+constexpr float grid_spacing = 1.0f / 64;
+
+/// However many things pass through a deep clump, it is cut once for each line at most. Deep clumps that pass
+/// through each other are cut at the same depths, so their draws merge.
+float nearest_grid_line(float depth, const ViewVolume& view) {
+    const auto snap = [](float value, float spacing) { return std::round(value / spacing) * spacing; };
+    const float line = view.height_per_depth == 0
+                           ? snap(depth, view.height_at_zero * grid_spacing)
+                           : view.eye_depth + std::exp(snap(std::log(depth - view.eye_depth),
+                                                            view.height_per_depth * grid_spacing));
+    return std::isfinite(line) ? line : depth;  // Behind the eye there is no grid.
+}
 
 /// Calls `take` with the keys at which a clump is cut when it is sliced, and at which it then cuts others.
 template <class Take>
@@ -56,11 +72,11 @@ void Cutter::find_overlaps(std::span<const Clump> clumps, std::span<const Piece>
     }
 }
 
-void Cutter::cut(std::span<const Clump> clumps, std::span<const Piece> pieces, float eye_depth,
+void Cutter::cut(std::span<const Clump> clumps, std::span<const Piece> pieces, const ViewVolume& view,
                  std::vector<Segment>& segments) {
     cuts_.clear();
     sliced_.assign(clumps.size(), 0);
-    find_overlaps(clumps, pieces, eye_depth);
+    find_overlaps(clumps, pieces, view.eye_depth);
     std::ranges::sort(cuts_, {}, &Cut::clump);
 
     segments.clear();
@@ -71,6 +87,9 @@ void Cutter::cut(std::span<const Clump> clumps, std::span<const Piece> pieces, f
         for (; foreign != cuts_.end() && foreign->clump == index; ++foreign) keys_.push_back(foreign->key);
         if (clump.interleaves || sliced_[index] != 0)
             for_each_slice(clump, pieces, [&](float key) { keys_.push_back(key); });
+        if (clump.deep) {
+            for (float& key : keys_) key = nearest_grid_line(key, view);
+        }
         std::ranges::sort(keys_, std::greater());
 
         for (std::uint32_t number = clump.first_piece; number < clump.first_piece + clump.pieces; ++number) {

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "backend/view_volume.hpp"
 #include "order/pieces.hpp"
 
 namespace mote::order {
@@ -18,7 +19,7 @@ public:
 
     /// Replaces `segments` with those of each piece in turn, from back to front. Nothing is cut nearer than
     /// `eye_depth`.
-    void cut(std::span<const Clump> clumps, std::span<const Piece> pieces, float eye_depth,
+    void cut(std::span<const Clump> clumps, std::span<const Piece> pieces, const ViewVolume& view,
              std::vector<Segment>& segments);
 
 private:

@@ -103,12 +103,12 @@ bool Merger::try_to_merge(std::span<const Piece> pieces, std::span<Segment> segm
 
 void Merger::merge(std::span<const Piece> pieces, std::span<Segment> segments, std::uint32_t sources,
                    std::uint32_t most_extra_draws) {
-    // A segment that ends at a key lies behind a flat one at that key. Other ties go to the later instance,
-    // and then to the later piece.
+    // A segment that ends at a key lies behind a flat one at that key. Of flat ones, the later instance is in
+    // front. Others go by source, so that the slices of several instances share draws.
     keyed_.clear();
     for (std::uint32_t index = 0; index < segments.size(); ++index) {
         const Segment& segment = segments[index];
-        const std::uint32_t tie = (segment.flat ? 0x80000000U : 0) | (segment.serial & 0x7FFFFFFFU);
+        const std::uint32_t tie = segment.flat ? 0x80000000U | segment.serial : pieces[segment.piece].source;
         keyed_.emplace_back(std::uint64_t{lanes::ordered_word(-segment.key)} << 32U | tie, index);
     }
     std::ranges::sort(keyed_);

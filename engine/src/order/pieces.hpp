@@ -61,6 +61,8 @@ struct Clump {
     float bias;
     float slice;  ///< The thickness that it is cut to where it must be.
 
+    bool deep = false;  ///< Its cuts move to the nearest line of a grid that all deep clumps share.
+
     // Set by keep_file_order
     DepthRange keys{};
     TileRect tiles{};

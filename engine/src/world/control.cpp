@@ -149,17 +149,17 @@ Result<> World::set_quality(Instance instance, float quality) {
 }
 
 Result<> World::hide(Instance instance, bool hidden) {
-    return state_->change(instance, [&](InstanceState& target) { target.hidden = hidden; });
+    return state_->change_drawing(instance, [&](InstanceState& target) { target.hidden = hidden; });
 }
 
 Result<> World::set_views(Instance instance, std::uint32_t views) {
-    return state_->change(instance, [&](InstanceState& target) { target.views = views; });
+    return state_->change_drawing(instance, [&](InstanceState& target) { target.views = views; });
 }
 
 Result<> World::set_order_bias(Instance instance, float metres) {
     if (!(lanes::abs(metres) <= limits::magnitude))
         return Error{"an order bias must be from -1000000 to 1000000 metres"};
-    return state_->change(instance, [&](InstanceState& target) { target.order_bias = metres; });
+    return state_->change_drawing(instance, [&](InstanceState& target) { target.order_bias = metres; });
 }
 
 Result<> World::burst(Instance instance, std::uint32_t emitter, std::uint32_t count) {

@@ -11,7 +11,7 @@ using kernels::Mixing;
 using kernels::no_target;
 using kernels::Route;
 
-/// With more instances than this, one whose origin is in view is drawn without a look at its particles.
+/// With more instances than this, a sample of the particles would miss most of them.
 constexpr std::uint32_t many_rows = 16;
 
 /// A piece is compact up to this depth in its effect's metres, or this many times its particles' radius.
@@ -123,10 +123,7 @@ void DrawPlanner::plan_layer(Groups groups, std::uint32_t layer) {
     for (const auto& group : groups) {
         for_each_source(*group, 1U << layer, [&](const BatchSource& source, std::uint32_t) {
             mixing.add(source, *group->input);
-            DrawPlan::Source& added = plan_.sources.emplace_back(DrawPlan::Source{source});
-            added.first_route = static_cast<std::uint32_t>(plan_.routes.size());
-            added.clumps = group->input->clumps();
-            plan_.routes.resize(plan_.routes.size() + added.clumps);
+            plan_.sources.push_back({source});
             notes_.push_back({group.get()});
         });
     }
@@ -146,7 +143,7 @@ void DrawPlanner::plan_layer(Groups groups, std::uint32_t layer) {
         if (notes_[source].has_solids) plan_.draws.push_back({.source = source, .solid = true});
     }
     if (!pieces_.empty()) {
-        cutter_.cut(clumps_, pieces_, plan_.view->eye_depth, segments_);
+        cutter_.cut(clumps_, pieces_, *plan_.view, segments_);
         merger_.merge(pieces_, segments_, last_source - first_source_, DrawPlan::most_extra_draws);
         for (const std::uint32_t source : merger_.draws()) notes_[first_source_ + source].has_others = false;
     }
@@ -158,6 +155,13 @@ void DrawPlanner::plan_layer(Groups groups, std::uint32_t layer) {
     number_targets(first_draw);
     if (!pieces_.empty()) route_segments(first_merged);
     for (std::uint32_t source = first_source_; source < last_source; ++source) finish_routes(source);
+}
+
+void DrawPlanner::add_routes(std::uint32_t source) {
+    DrawPlan::Source& batches = plan_.sources[source];
+    batches.first_route = static_cast<std::uint32_t>(plan_.routes.size());
+    batches.clumps = notes_[source].group->input->clumps();
+    plan_.routes.resize(plan_.routes.size() + batches.clumps);
 }
 
 std::span<Route> DrawPlanner::routes_of(std::uint32_t source) {
@@ -178,7 +182,26 @@ bool DrawPlanner::is_solid(std::uint32_t source, std::uint32_t row) const {
     return batches.may_be_solid() && notes_[source].group->input->params[batches.emitter][row].tint.w >= 1;
 }
 
+/// Whether all of a source goes into one draw, as far as that is quick to tell. Then it needs no routes.
+bool DrawPlanner::is_plainly_whole(std::uint32_t source) const {
+    const EffectGroup& group = *notes_[source].group;
+    const StepInput& input = *group.input;
+    if (!group.drawn_alike || views_ == 0 || (plan_.sources[source].may_be_solid() && input.size_or_tint))
+        return false;
+    if (!plan_.view || !plan_.view->culls) return true;
+    if (cull_particles_ || !input.sites.empty()) return false;
+    Extent origins = Extent::none();
+    for (const kernels::InstanceRecord& row : std::span(input.rows).first(input.rows_in_use))
+        origins = origins | Extent{row.position, row.position};
+    return plan_.view->contains(origins);
+}
+
 void DrawPlanner::route_unordered(std::uint32_t source) {
+    if (is_plainly_whole(source)) {
+        (plan_.sources[source].may_be_solid() ? notes_[source].has_solids : notes_[source].has_others) = true;
+        return;
+    }
+    add_routes(source);
     const DrawPlan::Source& batches = plan_.sources[source];
     const EffectGroup& group = *notes_[source].group;
     const StepInput& input = *group.input;
@@ -203,8 +226,8 @@ void DrawPlanner::route_unordered(std::uint32_t source) {
         if (!instance.is_in(views_)) continue;
         if (culls && !cull_particles_ && !whole) {
             const bool plainly_in_view =
-                crowd ? clump >= input.sites.size() && plan_.view->contains(input.rows[row].position)
-                      : is_in_view(clump, row, Fit::sample);
+                (clump >= input.sites.size() && plan_.view->contains(input.rows[row].position)) ||
+                (!crowd && is_in_view(clump, row, Fit::sample));
             if (!plainly_in_view && !is_in_view(clump, row, Fit::loose)) continue;
         }
         routes[clump].culls = culls && cull_particles_ && !whole && routes.size() > 1 ? 1 : 0;
@@ -238,8 +261,10 @@ std::span<const ClumpBounds> DrawPlanner::bounds_for_order(std::uint32_t source)
 void DrawPlanner::find_pieces(std::uint32_t first_source, std::uint32_t last_source) {
     const EffectGroup& group = *notes_[first_source].group;
     const StepInput& input = *group.input;
-    for (std::uint32_t source = first_source; source < last_source; ++source)
+    for (std::uint32_t source = first_source; source < last_source; ++source) {
+        add_routes(source);
         notes_[source].bounds = bounds_for_order(source);
+    }
 
     for (std::uint32_t clump = 0; clump < input.clumps(); ++clump) {
         const std::uint32_t row = input.row_of_clump(clump);
@@ -260,6 +285,9 @@ void DrawPlanner::find_pieces(std::uint32_t first_source, std::uint32_t last_sou
         order::keep_file_order(found, std::span(pieces_).subspan(found.first_piece));
         found.slice = std::max(length(clump_centres_.high + clump_centres_.minus_low) / slices_across,
                                plan_.view->height_at(found.keys.front + found.bias) * thinnest_slice);
+        found.deep = found.keys.thickness() > 2 * compact_metres * input.rows[row].scale;
+        // The grid that a deep clump's cuts go to takes up the other half.
+        if (found.deep) found.slice /= 2;
         clumps_.push_back(found);
     }
 }
@@ -371,7 +399,7 @@ void DrawPlanner::route_segments(std::uint32_t first_draw) {
 /// Numbers the targets that stood for a draw, and sees whether the source needs its routes at all.
 void DrawPlanner::finish_routes(std::uint32_t source) {
     DrawPlan::Source& batches = plan_.sources[source];
-    if (batches.draws == 0) return;
+    if (batches.draws == 0 || batches.clumps == 0) return;
     const StepInput& input = *notes_[source].group->input;
     const std::span<Route> routes = routes_of(source);
     const std::uint32_t others = notes_[source].has_solids ? 1 : 0;

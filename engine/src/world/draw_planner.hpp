@@ -23,17 +23,19 @@ private:
     struct Notes {
         EffectGroup* group;
         bool has_solids = false;
-        bool has_others =
-            false;  ///< Some clump that is not solid needs a draw, and has no place in the order.
+        /// Some clump that is not solid needs a draw, and has no place in the order.
+        bool has_others = false;
         std::span<const ClumpBounds> bounds;
     };
 
     void plan_layer(Groups groups, std::uint32_t layer);
+    void add_routes(std::uint32_t source);
     std::span<kernels::Route> routes_of(std::uint32_t source);
     void route_whole(std::uint32_t source, std::uint32_t row, kernels::Route& route);
     bool is_solid(std::uint32_t source, std::uint32_t row) const;
 
     // Where the order cannot show
+    bool is_plainly_whole(std::uint32_t source) const;
     void route_unordered(std::uint32_t source);
 
     // Where it can

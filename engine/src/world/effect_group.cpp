@@ -29,6 +29,7 @@ void EffectGroup::build(kernels::EffectPlan plan, Backend& backend) {
 }
 
 std::uint32_t EffectGroup::add(const InstanceState& instance) {
+    drawn_alike |= instances.size() == 0;
     const std::uint32_t row = instances.next_row();
     parameters.reset(row);
     InstanceState& added = instances.add(instance);

@@ -49,6 +49,7 @@ struct EffectGroup {
     InstanceTable instances;
     SiteTable sites;
     std::vector<std::pair<std::uint32_t, Spawn>> requests;  ///< The host's births, each with its emitter.
+    bool drawn_alike = true;  ///< No instance has been hidden, kept to some views or biased.
     Stepper stepper{*this};
     EventReader event_reader{*this};
 };

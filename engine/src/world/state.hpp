@@ -43,6 +43,16 @@ struct World::State {
         });
     }
 
+    /// For what acts on the next view, and not on the next step.
+    template <class Edit>
+    Result<> change_drawing(Instance instance, Edit edit) {
+        return with(instance, [&](InstanceRef ref) -> Result<> {
+            edit(ref.state());
+            ref.group->drawn_alike = false;
+            return {};
+        });
+    }
+
     std::shared_ptr<Backend> backend;  ///< First, so that it outlives the pools.
     std::vector<std::unique_ptr<world::EffectGroup>> groups;
     /// Where each effect's new instances go. Replacing one effect with another that the world already has
