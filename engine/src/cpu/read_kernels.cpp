@@ -10,6 +10,9 @@ using L = Native;
 using Context = SimdContext<L>;
 constexpr std::uint32_t lanes = width<L>;
 
+/// Up to so many cuts, a look at each costs less than a search's gathers.
+constexpr std::uint32_t most_scanned_cuts = 8 * lanes;
+
 /// Raises each of four floats to another, if that is greater.
 void grow_four(float* values, const float* others) {
     using Four = float __attribute__((vector_size(16)));
@@ -151,8 +154,16 @@ MOTE_KERNEL Routed route(const KernelInputs& inputs, Chunk chunk, const Routing&
     Int<L> lowest = 0x7FFFFFFF;
     Int<L> highest = -1;
     ctx.for_each_vector(chunk, [&](std::uint32_t first) {
-        const Uint<L> found =
-            target_of(ctx, route_record(ctx, inputs, routing), cut, ctx(routing.view->forward), plane);
+        const LaneRecords<Route, L> own = route_record(ctx, inputs, routing);
+        const auto target_at = [&](L depth) {
+            if (own.shared == nullptr || own.shared->cuts > most_scanned_cuts)
+                return search_cuts(ctx, own, cut, depth);
+            Uint<L> target = own.shared->target;
+            for (const Cut& each : std::span(routing.cuts + own.shared->first_cut, own.shared->cuts))
+                target = select(depth < each.depth, Uint<L>(each.target), target);
+            return target;
+        };
+        const Uint<L> found = target_of(ctx, own, target_at, ctx(routing.view->forward), plane);
         const Uint<L> target = select(ctx.running(), found, Uint<L>(no_target));
         store(targets + first, target);
         kept += std::popcount(lane_bits(target != no_target));

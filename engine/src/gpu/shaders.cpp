@@ -126,7 +126,9 @@ std::string_view trace(Kernel kernel, TraceContext& ctx) {
             return ctx.record_in<Cut>(
                 "plan_word", view_argument(ctx, offsetof(ViewArguments, cuts)) + index * words_in<Cut>);
         };
-        ctx.perform("set_target", target_of(ctx, route(ctx), cut, forward(ctx), plane));
+        const auto own = route(ctx);
+        const auto target_at = [&](auto depth) { return search_cuts(ctx, own, cut, depth); };
+        ctx.perform("set_target", target_of(ctx, own, target_at, forward(ctx), plane));
         return files::route_comp;
     }
     case Kernel::read_particles:

@@ -12,6 +12,7 @@ namespace mote::kernels {
 inline constexpr std::array batch_kinds{Batch::Kind::trails, Batch::Kind::ribbons, Batch::Kind::particles};
 
 inline bool draws_kind(const EmitterPlan& plan, Batch::Kind kind) {
+    if (plan.sizeless) return false;
     switch (kind) {
     case Batch::Kind::particles: return plan.form.geometry != Geometry::none;
     case Batch::Kind::trails: return plan.columns.trail != 0;

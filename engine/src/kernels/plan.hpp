@@ -182,6 +182,7 @@ struct EmitterPlan {
     bool report_collisions = false;
 
     FormTraits form = traits_of(Form::billboard);
+    bool sizeless = false;        ///< It draws nothing, and is there for its children or its events.
     bool shows_velocity = false;  ///< Its look depends on it.
     bool animated = false;        ///< It has a spin stream.
     bool ribbon = false;

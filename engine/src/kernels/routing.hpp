@@ -45,33 +45,42 @@ Mask<L> is_in_view(Ctx& ctx, const ClumpBounds<L>& particle, Plane plane) {
     return inside;
 }
 
-/// `route` is the Route record of each particle's clump, and `cut(index)` a Cut record. Any index up to the
-/// end of a route's cuts must be safe to read.
-template <class Ctx, class Record, class CutAt, class Plane, class L>
-Uint<L> target_of(Ctx& ctx, const Record& route, CutAt cut, Vec3<L> forward, Plane plane) {
+/// The target at a depth. `route` is a Route record, and `cut(index)` a Cut record. Any index up to the end
+/// of a route's cuts must be safe to read.
+template <class Ctx, class Record, class CutAt, class L = LanesOf<Ctx>>
+Uint<L> search_cuts(Ctx& ctx, const Record& route, CutAt cut, std::type_identity_t<Float<L>> depth) {
+    const Uint<L> first = route[&Route::first_cut];
+    Uint<L> low = first;
+    Uint<L> high = low + route[&Route::cuts];
+    const auto halve = [&] {
+        const Uint<L> middle = (low + high) >> 1U;
+        const Mask<L> nearer = depth < cut(middle)[&Cut::depth];
+        low = select(nearer, middle + 1U, low);
+        high = select(nearer, high, middle);
+    };
+    ctx.loop([&] { return low < high; }, halve, low, high);
+    const Mask<L> beyond_all = low == first;
+    return select(beyond_all, route[&Route::target], cut(select(beyond_all, low, low - 1U))[&Cut::target]);
+}
+
+/// `route` is the Route record of each particle's clump, and `target_at(depth)` searches its cuts.
+template <class Ctx, class Record, class TargetAt, class Plane, class L>
+Uint<L> target_of(Ctx& ctx, const Record& route, TargetAt target_at, Vec3<L> forward, Plane plane) {
     Uint<L> target = route[&Route::target];
-    const auto search = [&] {
-        const Float<L> depth = dot(storage_to_world(ctx).point(motion_of(ctx, false).position), forward);
-        Uint<L> low = route[&Route::first_cut];
-        Uint<L> high = low + route[&Route::cuts];
-        const auto halve = [&] {
-            const Uint<L> middle = (low + high) >> 1U;
-            const auto here = cut(middle);
-            const Mask<L> nearer = depth < here[&Cut::depth];
-            target = select(nearer, here[&Cut::target], target);
-            low = select(nearer, middle + 1U, low);
-            high = select(nearer, high, middle);
+    const Mask<L> culls = route[&Route::culls] != 0U;
+    const Mask<L> is_cut = route[&Route::cuts] != 0U;
+    const auto find = [&] {
+        const Motion<L> motion = motion_of(ctx, ctx.plan.form.axis == AxisSource::velocity);
+        const auto cull = [&] {
+            target = select(is_in_view(ctx, bounds_at(ctx, motion), plane), target, Uint<L>(no_target));
         };
-        ctx.loop([&] { return low < high; }, halve, low, high, target);
+        const auto search = [&] {
+            target = target_at(dot(storage_to_world(ctx).point(motion.position), forward));
+        };
+        ctx.when(culls, cull, target);
+        ctx.when(target != no_target && is_cut, search, target);
     };
-    const auto cull = [&] {
-        target = select(is_in_view(ctx, bounds_now(ctx), plane), target, Uint<L>(no_target));
-    };
-    const auto route_shown = [&] {
-        ctx.when(route[&Route::culls] != 0U, cull, target);
-        ctx.when(target != no_target && route[&Route::cuts] != 0U, search, target);
-    };
-    ctx.when(target != no_target, route_shown, target);
+    ctx.when(target != no_target && (culls || is_cut), find, target);
     return target;
 }
 

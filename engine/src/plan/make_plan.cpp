@@ -239,6 +239,7 @@ void plan_appearance(const Emitter& emitter, EmitterPlan& plan) {
     plan.shows_velocity = plan.form.axis == AxisSource::velocity || values.by_speed.any();
     plan.animated =
         plan.columns.rotation != 0 || plan.columns.frame != 0 || book.fps != 0 || book.cycles != 0;
+    plan.sizeless = emitter.size.high == 0;
     plan.ribbon = emitter.ribbon.has_value();
     plan.sorted = emitter.sort.value_or(plan.mixing == Mixing::covers);
 }
