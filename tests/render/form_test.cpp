@@ -129,7 +129,8 @@ TEST_P(Forms, ACurvedTrailHasNoGapOrOverlapAtItsJoints) {
     must(world->step(1));
     const Picture picture = shoot();
     // The parabola's chords stay within a pixel and a half of it.
-    for (float t = 0.03f; t < 0.97f; t += 0.005f) {
+    for (int step = 6; step < 194; ++step) {
+        const float t = static_cast<float>(step) / 200;
         const glm::ivec2 pixel(8 + 48 * t, 12 + 160 * t * (1 - t));
         EXPECT_NEAR(picture.at(pixel.x, pixel.y).a, 0.5f, 0.004f) << "at t = " << t;
     }

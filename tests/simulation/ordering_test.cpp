@@ -236,6 +236,7 @@ TEST_P(Simulation, SolidMeshesComeFirstUnlessATintFadesThem) {
     must(scene.step(0.1));
     std::vector<std::pair<bool, std::uint32_t>> batches;
     const Extracted data(scene, {looking({0, 0, 10}, {0, 0, 0})});
+    batches.reserve(data.batches.size());
     for (const Batch& batch : data.batches) batches.emplace_back(batch.solid, batch.count);
     EXPECT_THAT(batches, testing::ElementsAre(std::pair(true, 3), std::pair(false, 5), std::pair(false, 3)));
 }

@@ -59,7 +59,7 @@ public:
           cell_(cell),
           low_(map_point(cell_)),
           high_(map_point(cell_ + 1.0f)),
-          random_(7919 * (1 + cell.x + tiles_across * cell.y)) {}
+          random_(std::uint_fast32_t{7919} * (1 + cell.x + tiles_across * cell.y)) {}
 
     void build(const Level& level) {
         for (const Site& site : scenery_.sites) {

@@ -32,8 +32,8 @@ void draw_icon(Icon icon, glm::vec2 centre, ImU32 color) {
         list.AddRectFilled(at(side > 0 ? left : right, -0.9f), at(side > 0 ? right : left, 0.9f), color);
     };
     const auto arc = [&](float from, float to, float down) {
-        for (float step = 0; step < 12; step = step + 1) {
-            const float a = from + (to - from) * step / 12;
+        for (int step = 0; step < 12; ++step) {
+            const float a = from + (to - from) * static_cast<float>(step) / 12;
             const float b = a + (to - from) / 11;
             line(std::cos(a), down + std::sin(a), std::cos(b), down + std::sin(b));
         }

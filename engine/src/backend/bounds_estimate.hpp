@@ -10,7 +10,7 @@ namespace mote {
 ///
 /// `bounds` has an entry for each emitter, in the space that its particles are stored in. An entry that is
 /// not empty on entry is kept, and the emitter's children start from it.
-void estimate_bounds(const kernels::EffectPlan& plan, const kernels::InstanceRecord& instance,
+void estimate_bounds(const kernels::EffectPlan& effect, const kernels::InstanceRecord& instance,
                      kernels::Vec3<float> start, float seconds, std::span<ClumpBounds> bounds);
 
 /// The same bounds in the world's space.

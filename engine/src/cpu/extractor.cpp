@@ -12,7 +12,7 @@ constexpr std::size_t chunks_per_job = 32;
 constexpr std::uint32_t widest = lanes::words_in_line;
 
 /// Room for one vector of each stream, at four floats an element.
-constexpr std::size_t tail_bytes = kernels::stream_count * widest * sizeof(stream::Position);
+constexpr std::size_t tail_bytes = sizeof(stream::Position) * kernels::stream_count * widest;
 
 /// About the share of the last cache that one core can count on.
 constexpr std::size_t cache_bytes = 12 << 20;
@@ -230,8 +230,9 @@ std::span<const RadixSort::Item> Extractor::put_in_order(const BatchSource& sour
             for (const Run& run : std::span(staged_).subspan(first, last - first))
                 shared_.read.write_keys(inputs, run.chunk, run.place, source.kind, routing, keys);
         });
+    const std::span<const std::uint32_t* const> key(std::data(keys.words), kernels::key_words);
     const bool depths = source.kind != Batch::Kind::ribbons;
-    if (count == places && targets_.size() == 1) return sorter_.sort(keys.words, count, depths);
+    if (count == places && targets_.size() == 1) return sorter_.sort(key, count, depths);
 
     Item* things = at_least(things_, count);
     std::uint32_t* targets = at_least(staged_targets_, places);
@@ -239,7 +240,7 @@ std::span<const RadixSort::Item> Extractor::put_in_order(const BatchSource& sour
         *next++ = place;
         targets[place] = target;
     });
-    const std::span<const Item> order = sorter_.sort(keys.words, std::span(things, count), depths);
+    const std::span<const Item> order = sorter_.sort(key, std::span(things, count), depths);
     if (targets_.size() == 1) return order;
     for (const Item item : order) things[starts_[targets[RadixSort::index(item)]]++] = item;
     return {things, count};

@@ -9,12 +9,10 @@ namespace {
 constexpr std::size_t most_pairs = 200'000;
 constexpr int most_slices = 32;
 
-/// The lines of the grid of depths are this share of the view's height apart.
-constexpr float grid_spacing = 1.0f / 64;
-
 /// However many things pass through a deep clump, it is cut once for each line at most. Deep clumps that pass
 /// through each other are cut at the same depths, so their draws merge.
 float nearest_grid_line(float depth, const ViewVolume& view) {
+    constexpr float grid_spacing = Cutter::grid_spacing;
     const auto snap = [](float value, float spacing) { return std::round(value / spacing) * spacing; };
     const float line = view.height_per_depth == 0
                            ? snap(depth, view.height_at_zero * grid_spacing)

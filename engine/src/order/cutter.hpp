@@ -16,6 +16,8 @@ public:
     /// Cuts in one layer. They go to the nearest clumps; after the first half, clumps are cut only at each
     /// other's ends.
     static constexpr std::size_t most_cuts = 4096;
+    /// The lines of the grid that deep clumps are cut on are this share of the view's height apart.
+    static constexpr float grid_spacing = 1.0f / 64;
 
     /// Replaces `segments` with those of each piece in turn, from back to front. Nothing is cut nearer than
     /// `eye_depth`.

@@ -286,8 +286,9 @@ void DrawPlanner::find_pieces(std::uint32_t first_source, std::uint32_t last_sou
         found.slice = std::max(length(clump_centres_.high + clump_centres_.minus_low) / slices_across,
                                plan_.view->height_at(found.keys.front + found.bias) * thinnest_slice);
         found.deep = found.keys.thickness() > 2 * compact_metres * input.rows[row].scale;
-        // The grid that a deep clump's cuts go to takes up the other half.
-        if (found.deep) found.slice /= 2;
+        // Less what the grid of a deep clump, be it this or another, may add.
+        found.slice -= std::min(found.slice / 2, plan_.view->height_at(found.keys.back + found.bias) *
+                                                     order::Cutter::grid_spacing);
         clumps_.push_back(found);
     }
 }
