@@ -18,7 +18,8 @@ void add_osg(Report& report, const std::string& name, const Benchmark& subject,
 
 void add_memory(Report& report, const std::string& name, Workload& workload) {
     const WorldStatus status = workload.world().status();
-    const double bytes = static_cast<double>(status.bytes) / static_cast<double>(status.slots);
+    const double bytes = static_cast<double>(workload.world().profile().front().total.bytes) /
+                         static_cast<double>(status.slots);
     report.add({name + " memory, a slot", bytes, "the limit", 48, Target::at_most(1), "bytes"});
 
     const std::uint64_t before = test::allocations();

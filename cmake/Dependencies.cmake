@@ -9,8 +9,7 @@ macro(mote_fetch name repository release)
   FetchContent_MakeAvailable(${name})
 endmacro()
 
-# A library that is used as headers alone becomes the target headers::<name>. Mote's libraries take all their
-# private dependencies this way, so whoever links Mote needs none of them.
+# A library that is used as headers alone becomes the target headers::<name>. Whoever links Mote needs none of them.
 function(mote_require_headers name header repository release)
   find_path(MOTE_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name})
   set(folder ${MOTE_${name}_INCLUDE_DIR})
@@ -78,6 +77,11 @@ mote_require_headers(xsimd xsimd/xsimd.hpp xtensor-stack/xsimd 14.2.0)
 mote_require_headers(tomlplusplus toml++/toml.h marzer/tomlplusplus v3.4.0)
 mote_require_headers(stb stb_image.h nothings/stb 8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55)
 mote_require_headers(tinyobjloader tiny_obj_loader.h tinyobjloader/tinyobjloader v2.0.0rc13)
+
+# Every system's package manager has these three, and they are not fetched.
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/Utf8proc.cmake)
 
 if(MOTE_GL)
   find_program(MOTE_GLAD glad DOC "The glad 2 generator")

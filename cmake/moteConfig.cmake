@@ -4,6 +4,9 @@
 enable_language(CXX)
 include(CMakeFindDependencyMacro)
 find_dependency(glm)
+find_dependency(JPEG)
+find_dependency(PNG)
+include(${CMAKE_CURRENT_LIST_DIR}/Utf8proc.cmake)
 
 if(NOT TARGET mote::core)
   include(${CMAKE_CURRENT_LIST_DIR}/moteTargets.cmake)

@@ -24,3 +24,11 @@ if(MOTE_GL)
 endif()
 
 add_subdirectory(src/c)
+
+mote_use_internals(mote_core PRIVATE random)
+if(MOTE_GL)
+  mote_use_internals(mote_gl PRIVATE core random)
+endif()
+if(TARGET mote_headless)
+  mote_use_internals(mote_headless PUBLIC gl core random)
+endif()

@@ -41,7 +41,8 @@ make_sysroot() {
         -o Dir::State::Lists="$sysroot/apt/lists" -o Dir::State::Status=/dev/null)
     mkdir -p "$sysroot/apt/lists/partial"
     "${apt[@]}" update
-    (cd "$sysroot/apt" && "${apt[@]}" download "${library_packages[@]}" "${test_libraries[@]}")
+    (cd "$sysroot/apt" && "${apt[@]}" download "${library_packages[@]}" "${test_libraries[@]}" \
+        libjpeg62-turbo{,-dev} libpng16-16 libutf8proc2 zlib1g{,-dev})
     for package in "$sysroot"/apt/*.deb; do dpkg-deb --extract "$package" "$sysroot"; done
     touch "$sysroot/complete"
 }
@@ -93,7 +94,15 @@ prove_newest() {
 prove_mingw() {
     install_packages g++-mingw-w64-x86-64-posix
     make_sysroot
-    build_preset mingw all
+    # Debian has no Windows builds of these.
+    local prefix=$root/build-mingw/libraries
+    [[ -d $prefix ]] || micromamba create -y -q -p "$prefix" -c conda-forge --platform win-64 --no-deps \
+        libjpeg-turbo libpng libutf8proc zlib
+    local include=$prefix/Library/include lib=$prefix/Library/lib
+    build_preset mingw all -DJPEG_INCLUDE_DIR="$include" -DJPEG_LIBRARY="$lib/jpeg.lib" \
+        -DPNG_PNG_INCLUDE_DIR="$include" -DPNG_LIBRARY="$lib/libpng16.lib" \
+        -DZLIB_INCLUDE_DIR="$include" -DZLIB_LIBRARY="$lib/zlib.lib" \
+        -DMOTE_UTF8PROC_INCLUDE_DIR="$include" -DMOTE_UTF8PROC_LIBRARY="$lib/utf8proc.lib"
     x86_64-w64-mingw32-gcc-posix -std=c99 -I "$root/engine/include" "$root/tests/packaging/dice.c" \
         -L "$root/build-mingw/engine" -lmote_random -o "$root/build-mingw/bin/dice.exe"
 }
@@ -118,12 +127,16 @@ prove_fuzz() {
     install_packages "${clang_packages[@]}"
     local folder=$root/build-fuzz
     build_preset fuzz effect_fuzzer
+    build_preset fuzz asset_fuzzer
     build_preset fuzz seed_fuzzer
-    mkdir -p "$folder"/corpus/{effect,seed}
+    mkdir -p "$folder"/corpus/{asset,effect,seed}
+    cp "$root"/docs/images/*.{jpg,png} "$folder/corpus/asset"
+    printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\nf 1/1/1 2/1/1 -1/1/1\n' >"$folder/corpus/asset/triangle.obj"
     cp "$root"/{demos/effects,tests/effect}/*.toml "$folder/corpus/effect"
     local options=(-max_total_time="${MOTE_FUZZ_SECONDS:-120}" -timeout=20 -malloc_limit_mb=1024
         -artifact_prefix="$folder/" -verbosity=0 -print_final_stats=1)
     "$folder/bin/effect_fuzzer" "${options[@]}" "$folder/corpus/effect"
+    "$folder/bin/asset_fuzzer" "${options[@]}" "$folder/corpus/asset" -max_len=20000
     "$folder/bin/seed_fuzzer" "${options[@]}" "$folder/corpus/seed" -dict="$root/tests/fuzz/seed.dict"
 }
 
@@ -132,7 +145,7 @@ prove_effects() {
     set_up tests
     compile simulation_tests
     MOTE_CASE_FACTOR=${MOTE_CASE_FACTOR:-40} "$build/bin/simulation_tests" \
-        --gtest_filter='Promise.*:*.NoValidEffectMakesANan/*'
+        --gtest_filter='Promise.*:*.NoValidEffectMakesANan/*:*.Generated*'
 }
 
 prove() {

@@ -23,6 +23,9 @@ vec3 decode_srgb(vec3 c) {
 
 #if defined(TEXTURED)
 uniform vec2 u_cells;  // Columns and rows of the flipbook.
+uniform vec2 u_cell_use;  // The share of a cell that its picture takes up. The rest repeats the picture's edge.
+uniform float u_last_level;  // Beyond it, a texel of the mipmaps holds several cells.
+uniform vec2 u_tiles;  // 1 along an axis on which a mesh's coordinates go beyond the picture.
 uniform bool u_cross_fade;
 uniform bool u_texture_straight;  // Its colours are yet to be multiplied by alpha.
 uniform bool u_texture_encoded;
@@ -58,18 +61,28 @@ vec4 read_frame(vec2 uv, float frame, float level) {
 vec4 read_texture(vec2 point) {
     vec2 texels = vec2(textureSize(u_texture, 0)) / u_cells;
     vec2 uv = vec2(0.5, -0.5) * point + 0.5;
-    // Neither the filter nor a coarse level may reach into the next frame.
-    float footprint = max(length(dFdx(uv) * texels), length(dFdy(uv) * texels));
-    footprint = max(min(footprint, min(texels.x, texels.y)), 1.0);
-    vec2 inset = min(0.5 * footprint / texels, 0.5);
-#if defined(FORM_MESH)
-    if (u_cells != vec2(1.0)) uv = clamp(uv, inset, 1.0 - inset);
-#else
-    uv = clamp(uv, inset, 1.0 - inset);
-#endif
-    float frame = floor(v_frame), level = log2(footprint);
+    float footprint = max(length(dFdx(uv) * texels * u_cell_use), length(dFdy(uv) * texels * u_cell_use));
+    float level = clamp(log2(max(footprint, 1.0)), 0.0, u_last_level);
+
+    // The filter must reach neither into the next cell nor round to the picture's other side.
+    bool one_cell = u_cells == vec2(1.0);
+    bvec2 tiles = greaterThan(u_tiles, vec2(0.0));
+    vec2 inset = min(0.5 * exp2(ceil(level)) / texels, 0.5);
+    vec2 inside = clamp(clamp(mix(uv, fract(uv), tiles), 0.0, 1.0) * u_cell_use, inset, 1.0 - inset);
+    uv = one_cell ? mix(inside, uv, tiles) : inside;
+    float frame = floor(v_frame);
     vec4 texel = read_frame(uv, frame, level);
     return u_cross_fade ? mix(texel, read_frame(uv, frame + 1.0, level), v_frame - frame) : texel;
+}
+#endif
+
+#if defined(FORM_MESH)
+flat in int v_mirrored;
+uniform bool u_hides_backs;  // In place of OpenGL's culling, which would take a mirrored mesh's fronts.
+uniform vec2 u_alphas;       // This pass draws from the first up to the second.
+
+bool is_front() {
+    return gl_FrontFacing == (v_mirrored == 0);
 }
 #endif
 
@@ -82,7 +95,7 @@ uniform vec3 u_ambient;
 vec3 light_on(Sprite sprite) {
 #if defined(FORM_MESH)
     float facing = dot(v_light, u_light) / max(length(v_light), 1e-12);
-    float direct = max(gl_FrontFacing ? facing : -facing, 0.0);
+    float direct = max(is_front() ? facing : -facing, 0.0);
 #elif defined(FORM_FLAT)
     float direct = max(v_light.z, 0.0);
 #else
@@ -120,19 +133,39 @@ vec2 coverage(vec2 point, vec2 pixel) {
     return clamp((min(point + 0.5 * pixel, 1.0) - max(point - 0.5 * pixel, -1.0)) / pixel, 0.0, 1.0);
 }
 
+#if defined(FORM_STRIP)
+uniform vec2 u_viewport;
+
+// Whether a neighbouring segment draws this pixel. Snapped to its middle, it is the very same point for both.
+bool is_beyond_a_seam() {
+    vec2 pixel = floor((v_clip.xy / v_clip.w * 0.5 + 0.5) * u_viewport) + vec2(0.5071, 0.4957);
+    vec3 point = vec3(pixel / u_viewport * 2.0 - 1.0, 1.0);
+    vec2 sides = vec2(dot(v_seams[0], point), dot(v_seams[1], point));
+    vec2 shared_part = min(v_inside, v_unshared);
+    return (sides.x < 0.0 && shared_part.x < 0.0) || (sides.y <= 0.0 && shared_part.y < 0.0);
+}
+#endif
+
 void main() {
 #if defined(FORM_STRIP)
-    // Past the tip of a tapering strip, where derivatives are also taken, the width goes through 0.
-    vec2 point = vec2(v_point.x, v_point.y / max(abs(v_point.z), 1e-12));
+    float way = clamp(max(v_way.x, 0.0) / max(max(v_way.x, 0.0) + max(v_way.y, 0.0), 1e-12), 0.0, 1.0);
+    vec2 widths = mix(v_widths.xz, v_widths.yw, way);
+    float aside = length(vec2(v_point.y, min(min(v_inside.x, v_inside.y), 0.0)));
+    vec2 point = vec2(mix(v_along.x, v_along.y, way) * 2.0 - 1.0, (v_point.y < 0.0 ? -2.0 : 2.0) * aside / widths.x);
+    vec4 color = mix(v_colors[0], v_colors[1], way);
+    float mask = min(widths.y / widths.x, 1.0);
 #else
     vec2 point = v_point.xy;
-#endif
-    vec2 dx = dFdx(point), dy = dFdy(point);
-    vec2 pixel = max(sqrt(dx * dx + dy * dy), 1e-4);
-
     // Multisampling may shade a point just outside the triangle, where these overshoot.
     vec4 color = max(v_color, 0.0);
     float mask = clamp(v_fade, 0.0, 1.0);  // Dims the particle under every blend.
+#endif
+    vec2 dx = dFdx(point), dy = dFdy(point);
+    vec2 pixel = max(sqrt(dx * dx + dy * dy), 1e-4);
+#if defined(FORM_STRIP)
+    // The sign of y can jump round a sharp joint.
+    pixel.y = max(2.0 * length(vec2(dFdx(v_point.y), dFdy(v_point.y))) / widths.x, 1e-4);
+#endif
 
 #if defined(TEXTURED)
     vec4 texel = read_texture(point);
@@ -158,6 +191,8 @@ void main() {
 
 #if defined(HARD_EDGE) && defined(FORM_STRIP)
     mask *= coverage(point, pixel).y;
+#elif defined(FORM_STRIP)
+    mask *= step(abs(point.y), 1.0);
 #elif defined(HARD_EDGE)
     vec2 inside = coverage(point, pixel);
     mask *= inside.x * inside.y;
@@ -173,6 +208,9 @@ void main() {
     float alpha = min(color.a, 1.0) * mask;
     o_color = vec4(color.rgb * (u_premultiplied ? mask : alpha), alpha * u_opacity);
 #if defined(FORM_MESH)
-    if (o_color == vec4(0.0)) discard;  // Or it might write depth.
+    bool in_pass = alpha >= u_alphas.x && alpha < u_alphas.y;
+    if (o_color == vec4(0.0) || !in_pass || (u_hides_backs && !is_front())) discard;
+#elif defined(FORM_STRIP)
+    if (is_beyond_a_seam()) discard;
 #endif
 }

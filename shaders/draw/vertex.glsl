@@ -3,9 +3,10 @@
 
 uniform mat4 u_clip_from_world;
 uniform vec4 u_eye;         // A position, or with w = 0 the direction to an orthographic camera.
-uniform vec3 u_right;       // The screen's axes, in the world.
+uniform vec3 u_right;       // The axes of a picture that faces the camera, in the world.
 uniform vec3 u_up;
-uniform float u_handedness; // -1 where the view mirrors the world.
+uniform float u_handedness; // -1 where those are clockwise, seen from the eye.
+uniform bool u_mirrors_pictures;
 uniform float u_pixel;      // The width of a pixel at w = 1.
 uniform vec3 u_light;       // Towards the light.
 uniform bool u_has_spin;
@@ -27,6 +28,17 @@ const float least_pixels = 1.0, margin_pixels = 1.0;
 const float least_pixels = 4.0, margin_pixels = 0.0;
 #endif
 
+// -1 for a picture that a mirrored instance has reversed.
+float picture_sign(float size) {
+    return size < 0.0 && u_mirrors_pictures ? -1.0 : 1.0;
+}
+
+// From a particle's own axes to the world's. A negative size reverses its X.
+vec3 orient(vec3 v, vec4 orientation, float size) {
+    v.x = size < 0.0 ? -v.x : v.x;
+    return v + 2.0 * cross(orientation.xyz, cross(orientation.xyz, v) + orientation.w * v);
+}
+
 vec3 towards_eye(vec3 position) {
     vec3 offset = u_eye.xyz - position * u_eye.w;
     return offset / max(length(offset), 1e-12);
@@ -36,11 +48,15 @@ float pixel_width(vec3 position) {
     return u_pixel * max((u_clip_from_world * vec4(position, 1.0)).w, 1e-12);
 }
 
+// Half floats overflow to infinity.
+vec4 within_range(vec4 color) {
+    return clamp(color, vec4(0.0), vec4(vec3(65504.0), 1.0));
+}
+
 void place(vec3 position, vec4 color) {
     v_clip = u_clip_from_world * vec4(position, 1.0);
     gl_Position = v_clip;
-    v_color = clamp(color, 0.0, 65504.0);  // Half floats overflow to infinity.
-    v_color.a = min(v_color.a, 1.0);
+    v_color = within_range(color);
 }
 
 // Outside the view, so that the primitive is dropped.

@@ -6,6 +6,7 @@ uniform sampler2D u_halo;
 uniform float u_bloom;
 uniform float u_exposure;
 uniform bool u_transparent;
+uniform bool u_clear_borders;
 
 in vec2 v_uv;
 out vec4 o_color;
@@ -26,6 +27,13 @@ vec3 encode(vec3 c) {
     return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308)));
 }
 
+// From 0 in the outermost pixels to 1 at this share of the picture further in.
+float fade_in(float share) {
+    vec2 pixel = 1.0 / vec2(textureSize(u_source, 0));
+    vec2 inside = smoothstep(pixel, pixel + share, min(v_uv, 1.0 - v_uv));
+    return inside.x * inside.y;
+}
+
 void main() {
     vec4 scene = clamp(textureLod(u_source, v_uv, 0.0), 0.0, 1000.0);
     vec3 light = (scene.rgb + u_bloom * textureLod(u_halo, v_uv, 0.0).rgb) * u_exposure;
@@ -37,6 +45,11 @@ void main() {
         float glow = clamp(peak(light) - cover, 0.0, 1.0);
         light /= max(mix(glow, 1.0, cover), 1e-6);
         alpha = mix(encode(vec3(glow)).r, 1.0, cover);
+        if (u_clear_borders) {
+            // A glow has no end, so it fades out early. Particles do so only at the very edge.
+            float own = mix(encode(vec3(clamp(peak(scene.rgb) * u_exposure - cover, 0.0, 1.0))).r, 1.0, cover);
+            alpha = mix(own, alpha, fade_in(0.12)) * fade_in(0.03);
+        }
     }
 
     // Interleaved gradient noise (Jimenez, 2014) hides the steps of 8 bits in a dark sky.

@@ -1,7 +1,12 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
+#include <fstream>
 
 #include <gmock/gmock.h>
+#include <jpeglib.h>
 #include <rapidcheck.h>
 #include <glm/geometric.hpp>
 
@@ -54,6 +59,76 @@ TEST(Images, AGreyPngBecomesOpaqueRgba) {
         "\x00\x20\xc0\x01\x03\x00\xe1\x5c\x08\x8d\x0e\x00\x00\x00\x00\x49\x45\x4e\x44\xae\x42\x60\x82"s;
     EXPECT_THAT(must(decode_image(png, 8)).rgba, ElementsAre(0x20, 0x20, 0x20, 255, 0xc0, 0xc0, 0xc0, 255));
     EXPECT_THAT(message(with_texture(png.substr(0, 45))), HasSubstr("damaged"));
+}
+
+/// 16 x 8 pixels, black on the left and white on the right, with an EXIF orientation.
+std::string jpeg(std::uint8_t orientation) {
+    jpeg_error_mgr errors{};
+    jpeg_compress_struct file{.err = jpeg_std_error(&errors)};
+    jpeg_CreateCompress(&file, JPEG_LIB_VERSION, sizeof file);
+    std::string bytes(4096, '\0');
+    auto* buffer = reinterpret_cast<unsigned char*>(bytes.data());
+    unsigned long size = bytes.size();
+    jpeg_mem_dest(&file, &buffer, &size);
+    file.image_width = 16;
+    file.image_height = 8;
+    file.input_components = 1;
+    file.in_color_space = JCS_GRAYSCALE;
+    jpeg_set_defaults(&file);
+    jpeg_start_compress(&file, TRUE);
+    std::string exif = "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0?\0\0\0\0\0\0\0"s;
+    exif[exif.find('?')] = static_cast<char>(orientation);
+    jpeg_write_marker(&file, JPEG_APP0 + 1, reinterpret_cast<const JOCTET*>(exif.data()),
+                      static_cast<unsigned>(exif.size()));
+    std::array<JSAMPLE, 16> row{};
+    std::ranges::fill(std::span(row).last(8), 255);
+    for (JSAMPROW start = row.data(); file.next_scanline < file.image_height;)
+        jpeg_write_scanlines(&file, &start, 1);
+    jpeg_finish_compress(&file);
+    jpeg_destroy_compress(&file);
+    bytes.resize(size);
+    return bytes;
+}
+
+TEST(Images, AJpegIsTurnedAsItsExifSays) {
+    for (std::uint8_t orientation = 1; orientation <= 8; ++orientation) {
+        const Image image = must(decode_image(jpeg(orientation), 1000));
+        EXPECT_EQ(image.width, orientation <= 4 ? 16U : 8U);
+        // Whether the first pixel is from the stored right.
+        const bool white = orientation == 2 || orientation == 3 || orientation >= 7;
+        EXPECT_EQ(image.rgba[0] > 128, white) << int{orientation};
+    }
+}
+
+TEST(Images, ADamagedJpegIsAnErrorOrAPicture) {
+    const std::string sound = jpeg(6);
+    EXPECT_THAT(message(with_texture(sound.substr(0, sound.size() - 6))), HasSubstr("damaged"));
+    for (std::size_t place = 0; place < sound.size(); ++place) {
+        for (const char byte : {'\0', '\x11', '\xff'}) {
+            std::string damaged = sound;
+            damaged[place] = byte;
+            const Result<Image> image = decode_image(damaged, 1U << 20U);
+            EXPECT_TRUE(image ? image->rgba.size() == std::size_t{4} * image->width * image->height
+                              : !message(image).empty());
+        }
+    }
+}
+
+TEST(Assets, APathThatDiffersInCaseOrAccentsNamesTheFileThatIsThere) {
+    const std::filesystem::path folder =
+        std::filesystem::path(testing::TempDir()) / ("mote-assets-" + std::to_string(getpid()));
+    std::filesystem::create_directories(folder / "Art");
+    std::ofstream(folder / "Art" / u8"Cafe\u0301.tga") << tga(1, 1, "bgra");
+    EXPECT_THAT(
+        message(parse_effect("[[emitter]]\ntexture = 'art/caf\u00e9.TGA'", (folder / "a.toml").string())),
+        HasSubstr("Art/Cafe\u0301.tga"));
+    std::filesystem::remove_all(folder);
+}
+
+TEST(Names, AreTheSameHoweverTheirAccentsAreStored) {
+    const Effect effect =
+        must(parse_effect("[[emitter]]\non_death = [{ emit = '\u00e9' }]\n[[emitter]]\nname = 'e\u0301'"));
+    EXPECT_EQ(effect.spec().emitters[1].name, "\u00e9");
 }
 
 TEST(Images, AreMeasuredBeforeTheyAreDecoded) {

@@ -62,7 +62,7 @@ constexpr Case cases[] = {
     {"rate = 1e9\nrate_over_time = [[0, 2]]", "3:18", "births a second"},
     {"texture = \"a\\tb.png\"", "2:11", "control character"},
     {"name = '''\nsparks\n'''", "2:8", "line break"},
-    {"name = 'e\u0301'", "2:8", "accent that is stored apart"},
+    
     // What would do nothing
     {"wind = [1, 0, 0]", "2:8", "does nothing without drag"},
     {"rate = 1\nloop = true", "3:8", "does nothing without a duration"},

@@ -20,6 +20,10 @@ void require(const mote::Result<T>& result) {
     if (!result) require(false, result.error().message);
 }
 
+void require_too_much_work(const mote::Error& error) {
+    require(error.message.contains("sub-steps"), error.message);
+}
+
 void save(std::string_view text, mote::EffectSpec spec) {
     require(mote::write_effect(spec));
     spec.emitters.back().gravity.x = 2;
@@ -34,8 +38,11 @@ void save(std::string_view text, mote::EffectSpec spec) {
 void play(const mote::Effect& effect) {
     mote::Result<mote::World> world = mote::World::create({.budget = 2000});
     const mote::Instance instance = world->play(effect, {.keep = true});
-    require(bool(instance), world->play_error().message);
-    for (const double dt : {0.0, 1.0 / 60, 0.1, 0.5}) require(world->step(dt));
+    if (!instance) return require_too_much_work(world->play_error());
+    for (const double dt : {0.0, 1.0 / 60, 0.1, 0.5}) {
+        if (const mote::Result<> stepped = world->step(dt); !stepped)
+            return require_too_much_work(stepped.error());
+    }
     const auto particles = world->particles(instance);
     require(particles);
     for (const mote::Particle& p : *particles) {

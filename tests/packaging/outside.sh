@@ -63,6 +63,10 @@ install)
 find_package)
     against "$prefix" "$examples/headless" headless
     check_headless headless/headless
+    for setting in GLM_FORCE_QUAT_DATA_WXYZ GLM_FORCE_DEFAULT_ALIGNED_GENTYPES; do
+        grep "cannot be used with $setting" < <("$CXX" -std=c++20 -fsyntax-only -D$setting -DGLM_FORCE_INTRINSICS \
+            -I "$prefix/include" -x c++ - <<<'#include <mote/instance_data.hpp>' 2>&1 | grep 'static.assert.*failed')
+    done
     against "$prefix" "$examples/sdl_game" sdl_game
     xvfb-run -a sdl_game/sdl_game 20
     against "$prefix" "$examples/adventure" adventure
@@ -108,7 +112,7 @@ fetch_content)
     "${snapshot[@]}" commit --quiet --allow-empty --no-gpg-sign --message Snapshot
     configure "$examples/glfw_scene" glfw_scene -DMOTE_URL="file://$work/snapshot.git" \
         -DMOTE_TAG="$("${snapshot[@]}" rev-parse HEAD)" -DFETCHCONTENT_TRY_FIND_PACKAGE_MODE=NEVER \
-        -DBUILD_SHARED_LIBS=ON -DMOTE_INSTALL=ON
+        -DBUILD_SHARED_LIBS=ON -DMOTE_INSTALL=ON -DCMAKE_CXX_VISIBILITY_PRESET=hidden
     cmake --build glfw_scene
     xvfb-run -a glfw_scene/glfw_scene 5
     rm -rf "$shared_prefix"
@@ -117,6 +121,12 @@ fetch_content)
 clash_static) check_clash "$prefix" clash_static ;;
 clash_shared)
     check_clash "$shared_prefix" clash_shared
+    # Every C function is a symbol, and nothing is exported from the libraries' inner namespaces.
+    nm --dynamic --defined-only --demangle --just-symbols "$shared_prefix"/lib*/libmote_*.so | sort -u >exported
+    lacks . < <(grep -ohP '^MOTE_API[^(]*\b\Kmote_\w+(?=\()|^static inline.*' "$root"/engine/include/mote/c/*.h |
+        sort -u | comm -23 - exported)
+    lacks '^mote::(cpu|gpu|gl|kernels|lanes|order|plan|render|world)::' <exported
+    lacks . < <(grep -vE '^mote_|mote::' exported)
     ldd clash_shared/clash | grep "$shared_prefix/.*libmote_gl.so"
     ;;
 *) exit 2 ;;

@@ -70,6 +70,25 @@ TEST_F(RenderCommand, LaysASheetAcrossAndThenDown) {
     EXPECT_EQ(test::pixel(sheet, 0, 0).a, 0);
 }
 
+TEST_F(RenderCommand, ASheetsCellsHaveClearBorders) {
+    for (const std::string scene : {"", "[scene]\ncamera = [0, 1, 2]"}) {
+        write("glow.toml",
+              "[[emitter]]\nbursts = [{ count = 80 }]\nspeed = [0, 3]\ndirection.spread = 180\n"
+              "size = 0.8\nbrightness = 9\nblend = 'additive'\n" +
+                  scene);
+        ASSERT_EQ(run("mote render glow.toml -o s.png --sheet --transparent --size 48x48 --time 0.5 --frames "
+                      "4 --fps 8")
+                      .status,
+                  0);
+        const Image sheet = load("s.png");
+        EXPECT_GT(test::pixel(sheet, 24, 24).a, 0);
+        for (int along = 0; along < 96; ++along) {
+            for (const int border : {0, 47, 48, 95})
+                EXPECT_EQ(test::pixel(sheet, along, border).a + test::pixel(sheet, border, along).a, 0);
+        }
+    }
+}
+
 TEST_F(RenderCommand, RefusesWhatIsPastItsLimitsAsBadUsage) {
     for (const auto& [options, message] : {std::pair("-o a.png --size 8193x1", "8192"),
                                            {"-o a.png --size 8192x8192", "7680x4320"},

@@ -166,5 +166,89 @@ TEST_P(Forms, ARibbonJoinsTheParticlesOfAnInstance) {
     EXPECT_THAT(picture.sum(), is_near(glm::vec4(16 * 8), 1));
 }
 
+TEST_P(Forms, AMeshThatFadesLaterHidesItsFarSideWhileItIsOpaque) {
+    // A red face in front of a blue one.
+    Emitter emitter = quartered(1);
+    emitter.form = Form::mesh;
+    Mesh mesh;
+    for (const auto& [z, v] : {std::pair(4.0f, 0.75f), {-4, 0.25f}}) {
+        mesh.positions.insert(mesh.positions.end(), {{-9, -9, z}, {9, -9, z}, {0, 9, z}});
+        mesh.uvs.insert(mesh.uvs.end(), 3, {0.25f, v});
+    }
+    emitter.mesh.data = std::make_shared<Mesh>(mesh);
+    emitter.color_over_life = {{0.5f, Color(1)}, {1, Color(1, 1, 1, 0)}};
+    EXPECT_THAT(portrait(emitter).centre(), is_near(red));
+}
+
+TEST_P(Forms, AMeshThatATintFadesShowsWhatIsBehindIt) {
+    Emitter cube = square(16), wall = square(32);
+    cube.form = Form::mesh;
+    cube.mesh.name = "cube";
+    wall.color = green;
+    must(world->set_parameter(play(cube), "tint", Color(1, 0, 0, 0.1f)));
+    play(wall, glm::vec3(0, 0, -30));
+    EXPECT_THAT(shoot().centre(), is_near({0.1f, 0.9f, 0, 1}));
+}
+
+TEST_P(Forms, ATrailKeepsItsWidthRoundAHairpin) {
+    Emitter emitter = square(10);
+    emitter.form = Form::none;
+    emitter.shape.position = {-1, -20, 0};
+    emitter.direction.axis = {2, 120, 0};
+    emitter.speed = std::hypot(2.0f, 120.0f);
+    emitter.gravity = {0, -240, 0};
+    emitter.trail = Trail{.duration = 1, .segments = 8};
+    play(emitter);
+    must(world->step(1));
+    const Picture picture = shoot();
+    // It turns 10 pixels above the middle.
+    for (int y = 16; y < 42; ++y) {
+        float width = 0;
+        for (int x = 0; x < side; ++x) width += picture.at(x, y).a;
+        EXPECT_NEAR(width, 11, 1.5) << y;
+    }
+}
+
+TEST_P(Forms, ARibbonBreaksAtATeleportAndWhileItsRateIsZero) {
+    Emitter emitter = square(4);
+    emitter.form = Form::none;
+    emitter.bursts.clear();
+    emitter.rate = 20;
+    emitter.ribbon = Ribbon{};
+    for (const bool teleports : {true, false}) {
+        reset();
+        const Instance instance = play(emitter, glm::vec3(-30, 0, 0));
+        const auto move_to = [&](float x, float rate) {
+            must(world->set_parameter(instance, "rate", rate));
+            must(world->set_transform(instance, glm::vec3(x, 0, 0)));
+            must(world->step(0.5));
+        };
+        move_to(-10, 1);
+        teleports ? must(world->teleport(instance, glm::vec3(10, 0, 0))) : move_to(10, 0);
+        move_to(30, 1);
+        const Picture picture = shoot();
+        EXPECT_THAT((std::array{picture.at(12, 32).a, picture.centre().a, picture.at(52, 32).a}),
+                    testing::ElementsAre(1, 0, 1));
+    }
+}
+
+TEST_P(Forms, EachParentHasARibbonOfItsOwn) {
+    Emitter parents = square(0), wake = square(4);
+    parents.bursts.clear();
+    parents.along_path = {{.emit = "wake", .rate = 10}};
+    wake.name = "wake";
+    wake.form = Form::none;
+    wake.bursts.clear();
+    wake.ribbon = Ribbon{};
+    const Instance instance = play(effect_of({parents, wake}));
+    const std::array<Emission, 2> rockets{{{{-16, -20, 0}, {0, 40, 0}}, {{16, -20, 0}, {0, 40, 0}}}};
+    must(world->emit(instance, 0, rockets));
+    must(world->step(1));
+    const Picture picture = shoot();
+    for (int y = 20; y < 44; ++y)
+        EXPECT_THAT((std::array{picture.at(16, y).a, picture.at(32, y).a, picture.at(48, y).a}),
+                    testing::ElementsAre(1, 0, 1));
+}
+
 }  // namespace
 }  // namespace mote

@@ -104,16 +104,17 @@ TEST_P(Textures, AHostsTextureLeavesNoHaloAndKeepsItsFilter) {
     }
 }
 
-TEST_P(Textures, AMissingHostTextureIsNamed) {
+TEST_P(Textures, AMissingHostTextureIsNamedAndAllElseIsDrawn) {
     Emitter emitter = square(32);
     emitter.host_texture = "atlas";
-    play(emitter);
+    play(effect_of({emitter, square(8)}));
     const Screen screen(gl());
     screen.clear();
     EXPECT_FALSE(renderer->set_texture("atlas", {12345}));
     const Result<> drawn = renderer->draw(*world, pixel_view());
     ASSERT_FALSE(drawn);
     EXPECT_THAT(drawn.error().message, testing::HasSubstr("\"atlas\""));
+    EXPECT_THAT(screen.read().sum(), is_near(glm::vec4(8 * 8), 0.5f));
 }
 
 TEST_P(Textures, AHostsTextureOfAnotherKindIsRefused) {
@@ -143,6 +144,55 @@ TEST_P(Textures, AnImageLeavesTheGpuWithItsLastEffect) {
     EXPECT_TRUE(image.expired());
     shoot();
     EXPECT_EQ(textures(), before);
+}
+
+TEST_P(Textures, AFlipbookThatPlaysOnceEndsOnItsLastFrame) {
+    Emitter emitter = quartered(32);
+    emitter.lifetime = 2;
+    emitter.flipbook = {.columns = 2, .rows = 2, .cycles = 1};
+    play(emitter);
+    must(world->step(1.95));
+    EXPECT_THAT(shoot().centre(), is_near(white));
+}
+
+TEST_P(Textures, NoCellBleedsIntoItsNeighbourAtAnySize) {
+    // Three by three cells of 21 pixels, of which the middle one is clear.
+    Image image{63, 63};
+    for (int i = 0; i < 63 * 63; ++i)
+        image.rgba.insert(image.rgba.end(), 4, i % 63 / 21 == 1 && i / 63 / 21 == 1 ? 0 : 255);
+    Emitter emitter = quartered(1);
+    emitter.texture.data = std::make_shared<Image>(image);
+    emitter.flipbook = {.columns = 3, .rows = 3};
+    emitter.frame = 4;
+    emitter.rotation = 20;
+    for (const float size : {0.5f, 2.0f, 3.3f, 7.0f, 15.0f, 60.0f}) {
+        emitter.size = size;
+        EXPECT_NEAR(portrait(emitter).sum().a, 0, 1e-5) << size;
+    }
+}
+
+TEST_P(Textures, AQuadHasItsPicturesOrCellsProportions) {
+    Emitter emitter = quartered(32);
+    emitter.texture.data = std::make_shared<Image>(Image{8, 16, std::vector<std::uint8_t>(512, 255)});
+    EXPECT_EQ(portrait(emitter).extent(), glm::ivec4(24, 39, 16, 47));
+    emitter.form = Form::flat;
+    emitter.normal = {0, 0, 1};
+    emitter.flipbook.rows = 8;
+    EXPECT_EQ(portrait(emitter).extent(), glm::ivec4(16, 47, 28, 35));
+}
+
+TEST_P(Textures, AMeshsPictureTilesOnlyWhereItsCoordinatesAskForIt) {
+    Emitter emitter = quartered(1);
+    emitter.form = Form::mesh;
+    const auto corner_with = [&](float tiles, int x) {
+        emitter.mesh.data =
+            std::make_shared<Mesh>(Mesh{.positions = {{-32, -32, 0}, {32, -32, 0}, {-32, 32, 0}},
+                                        .uvs = {{0, 0}, {tiles, 0}, {0, tiles}}});
+        return portrait(emitter).at(x, x == 0 ? 0 : 8);
+    };
+    EXPECT_THAT(corner_with(1, 0), is_near(blue));
+    EXPECT_THAT(corner_with(2, 24), is_near(white));
+    EXPECT_THAT(corner_with(2, 40), is_near(blue));
 }
 
 }  // namespace

@@ -207,17 +207,16 @@ TEST_P(Simulation, ReplacingValuesKeepsTheParticles) {
     }
 }
 
-TEST_P(Simulation, ReplacingTheStructureRestartsAndSeeks) {
+TEST_P(Simulation, AnEmitterThatAnEditAddsHasAlwaysBeenThere) {
     World edited = world();
     const Effect before = spray();
-    const Effect spinning = spray("spin = 90\n[[emitter]]\nrate = 5");
+    const Effect doubled = spray("[[emitter]]\nrate = 5");
     const Instance instance = edited.play(before, {.transform = glm::vec3(1, 2, 3)});
     must(edited.step(2.001));
-    must(edited.replace(before, spinning));
-    EXPECT_THAT(Extracted(edited).batches, IsEmpty());
+    must(edited.replace(before, doubled));
     must(edited.step(0.1));
     EXPECT_THAT(must(edited.particles(instance)),
-                same_particles(after(2.101, spinning, {.transform = glm::vec3(1, 2, 3)})));
+                same_particles(after(2.101, doubled, {.transform = glm::vec3(1, 2, 3)})));
 }
 
 TEST_P(Simulation, ReplacingWithAnEffectThatIsPlayingLeavesOnePoolInTheEnd) {
@@ -226,7 +225,7 @@ TEST_P(Simulation, ReplacingWithAnEffectThatIsPlayingLeavesOnePoolInTheEnd) {
     const Effect dropped = effect("bursts = [{ count = 20 }]");
     const std::array instances{merged.play(dropped), merged.play(kept)};
     must(merged.step(0.5));
-    const std::uint64_t two_pools = merged.status().bytes;
+    EXPECT_THAT(merged.profile(), SizeIs(2));
     must(merged.replace(dropped, kept));
     EXPECT_THAT(must(merged.particles(instances[0])), SizeIs(20));
     EXPECT_THAT(must(merged.particles(instances[1])), SizeIs(10));
@@ -235,7 +234,7 @@ TEST_P(Simulation, ReplacingWithAnEffectThatIsPlayingLeavesOnePoolInTheEnd) {
     const Instance again = merged.play(kept);
     must(merged.step(0));
     EXPECT_THAT(must(merged.particles(again)), SizeIs(10));
-    EXPECT_EQ(merged.status().bytes, two_pools / 2);
+    EXPECT_THAT(merged.profile(), SizeIs(1));
 }
 
 TEST_P(Simulation, AnInstanceThatIsKilledBeforeItsFirstStepDisturbsNoOther) {
@@ -372,13 +371,14 @@ TEST_P(Simulation, PoolsGoWithTheLastHolderOfTheirEffect) {
     World tidy = world();
     std::optional<Effect> held = effect("bursts = [{ count = 10 }]");
     tidy.play(*held);
-    const auto slots_after_a_while = [&] {
+    const auto effects_after_a_while = [&] {
         Pace(2).run(tidy, 2, [&](double) { must(tidy.synchronize()); });
-        return tidy.status().slots;
+        return tidy.profile().size();
     };
-    EXPECT_GT(slots_after_a_while(), 0);
+    EXPECT_EQ(effects_after_a_while(), 1U);
     held.reset();
-    EXPECT_EQ(slots_after_a_while(), 0);
+    EXPECT_EQ(effects_after_a_while(), 0U);
+    EXPECT_EQ(tidy.status().slots, 0U);
 }
 
 }  // namespace

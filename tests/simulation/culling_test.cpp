@@ -218,7 +218,8 @@ TEST_P(Simulation, TheProfileHasEachEffectAndEmitter) {
     EXPECT_EQ(profile[0].emitters.at(1).particles, 14U);
     EXPECT_EQ(profile[0].emitters[0].draws, 2U);
     EXPECT_EQ(profile[0].emitters[1].draws, 1U);
-    EXPECT_EQ(profile[0].total.bytes + profile[1].total.bytes, scene.status().bytes);
+    EXPECT_GT(profile[0].total.bytes, 6014U * 32);
+    EXPECT_LT(profile[0].total.bytes + profile[1].total.bytes, scene.status().bytes);
     EXPECT_GT(profile[0].emitters[0].step_time, 0);
     EXPECT_GT(profile[0].emitters[0].extract_time, 0);
     EXPECT_EQ(profile[1].total.draws, 0U);

@@ -240,7 +240,7 @@ TEST_P(Simulation, TheBudgetHoldsAcrossEffects) {
 
     // Both kinds of ending give their share back.
     must(small.kill(second));
-    must(small.replace(burst, effect("bursts = [{ count = 10 }]\nspin = 1")));
+    must(small.replace(burst, effect("bursts = [{ count = 10 }]\nname = 'another'")));
     must(small.step(0.1));
     const Instance third = small.play(effect("bursts = [{ count = 2000 }]"));
     must(small.step(0.1));

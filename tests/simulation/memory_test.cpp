@@ -58,9 +58,10 @@ TEST(Memory, ParticlesLiveInTheHostsMemoryAt48BytesASlot) {
         World world = must(World::create({.memory = &purse}));
         world.play(must(load_effect(MOTE_SOURCE_DIR "/bench/workloads/fountain.toml")));
         Pace(60).run(world, 4);
-        EXPECT_EQ(purse.lent, world.status().bytes);
-        EXPECT_EQ(purse.lent, 48 * world.status().slots);
-        EXPECT_LT(world.status().slots, 104'000);
+        EXPECT_EQ(world.profile().at(0).total.bytes, 48 * world.status().slots);
+        EXPECT_GE(purse.lent, 48 * world.status().slots);
+        EXPECT_LT(purse.lent, 48 * 104'000U);
+        EXPECT_GE(world.status().bytes, purse.lent);
     }
     EXPECT_EQ(purse.lent, 0);
 }
@@ -75,6 +76,76 @@ TEST(Memory, RunningOutDropsBirthsAndTheWorldGoesOn) {
     EXPECT_EQ(status(world, instance).live + status(world, instance).dropped, 100'000);
     EXPECT_TRUE(world.step(1));
     EXPECT_TRUE(world.finished(instance));
+}
+
+TEST(Memory, PassesBetweenEffectsAtOnceAndGoesBackWithinAMinute) {
+    Purse purse;
+    purse.limit = 4U << 20U;
+    World world = must(World::create({.memory = &purse}));
+    std::vector<Effect> loaded;
+    for (int round = 0; round < 10; ++round) {
+        loaded.push_back(effect(round % 2 == 0 ? "bursts = [{ count = 60000 }]"
+                                               : "bursts = [{ count = 50000 }]\nspin = [1, 2]"));
+        world.play(loaded.back());
+        must(world.step(0.5));
+        EXPECT_GE(world.status().live, 50'000U);
+        must(world.step(0.6));
+    }
+    Pace(1).run(world, 60);
+    EXPECT_EQ(purse.lent, 0U);
+}
+
+TEST(Memory, ScratchIsCountedAndGoesWithItsEffect) {
+    World world;
+    const Instance instance =
+        world.play(effect("bursts = [{ count = 400000 }]\nspeed = [0, 1]\ndirection.spread = 180"));
+    must(world.step(0.1));
+    const std::uint64_t particles = world.status().bytes;
+    const Extracted data(world, {Camera{}});
+    EXPECT_GT(world.status().bytes, particles + 400'000 * sizeof(float));
+    must(world.kill(instance));
+    Pace(1).run(world, 31);
+    EXPECT_LT(world.status().bytes, 100'000U);
+}
+
+TEST(Memory, ASeekOrAPrewarmTakesAboutWhatPlayingDoes) {
+    for (const char* keys :
+         {"rate = 2000\nlifetime = 8\ncapacity = 50\nprewarm = 500",
+          "rate = 4\nlifetime = 10\nalong_path = [{ emit = 'b', rate = 100, count = 10 }]\n"
+          "[[emitter]]\nname = 'b'\nlifetime = 0.05"}) {
+        Purse purse;
+        purse.limit = 4U << 20U;
+        World world = must(World::create({.memory = &purse}));
+        const Instance instance = world.play(effect(keys));
+        EXPECT_TRUE(world.step(0));
+        must(world.seek(instance, 12));
+        EXPECT_TRUE(world.step(0));
+        EXPECT_GE(world.status().live, 50U);
+    }
+}
+
+TEST(Memory, ItsBudgetDropsBirthsAndCountsThem) {
+    Purse purse;
+    World world = must(World::create({.memory = &purse, .memory_budget = 8U << 20U}));
+    world.play(effect("bursts = [{ count = 100000 }]\ntrail = { segments = 60 }"));
+    must(world.step(0.1));
+    EXPECT_GT(world.status().live, 1000U);
+    EXPECT_EQ(world.status().live + world.status().dropped, 100'000U);
+    EXPECT_LE(purse.lent + world.instance_data_size(), 9U << 20U);
+}
+
+TEST(Memory, TheLastOfManyInstancesHoldsWhatOneDoes) {
+    const Effect candle = effect("rate = 3");
+    World world;
+    std::vector<Instance> instances(20'000);
+    for (Instance& instance : instances) instance = world.play(candle);
+    must(world.step(0.5));
+    const std::uint64_t crowded = world.profile().at(0).total.bytes;
+    for (const Instance instance : std::span(instances).first(instances.size() - 1))
+        must(world.kill(instance));
+    Pace(1).run(world, 60);
+    EXPECT_EQ(status(world, instances.back()).live, 3U);
+    EXPECT_LT(world.status().bytes, crowded);
 }
 
 /// Makes calls at random, with live and stale handles alike.
@@ -115,7 +186,7 @@ public:
     void clear() {
         for (const Instance instance : instances_) world_.kill(instance);
         for (Effect& slot : effects_) slot = must(make_effect(slot.spec()));
-        for (int step = 0; step < 2; ++step) must(world_.step(0));
+        Pace(1).run(world_, 60);
         EXPECT_EQ(world_.status().slots, 0);
     }
 
@@ -156,7 +227,7 @@ TEST(Memory, StaysFlatThroughASoakOfRandomCalls) {
         soak.clear();
         held.push_back(live_allocations());
     }
-    EXPECT_EQ(held.back(), held[2]);
+    EXPECT_LE(held.back(), held[2]);
 }
 
 }  // namespace

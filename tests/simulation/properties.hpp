@@ -32,6 +32,12 @@ void check(int cases, Property property) {
     EXPECT_TRUE(result.template is<rc::detail::SuccessResult>()) << message.str();
 }
 
+inline void assert_same(const std::vector<Particle>& got, const std::vector<Particle>& expected,
+                        float tolerance) {
+    testing::StringMatchResultListener difference;
+    if (!same_particles(expected, tolerance).MatchAndExplain(got, &difference)) RC_FAIL(difference.str());
+}
+
 inline Effect generate(const Modules& modules) {
     return must(make_effect(*rc::gen::resize(rc::kNominalSize, any_effect(modules))));
 }

@@ -15,11 +15,6 @@ std::vector<Particle> play(World world, const Effect& effect, Pace pace, double 
     return must(world.particles(instance));
 }
 
-void assert_same(const std::vector<Particle>& got, const std::vector<Particle>& expected, float tolerance) {
-    testing::StringMatchResultListener difference;
-    if (!same_particles(expected, tolerance).MatchAndExplain(got, &difference)) RC_FAIL(difference.str());
-}
-
 bool is_finite(const Particle& p) {
     return std::ranges::all_of(
         std::array{p.age, p.lifetime, p.position.x, p.position.y, p.position.z, p.velocity.x, p.velocity.y,

@@ -32,6 +32,17 @@ protected:
     Document document = open("[[emitter]]\nrate = 1 # One.\n");
 };
 
+TEST_F(OpenDocument, OpensWithAMissingTextureSoThatItsPathCanBeMended) {
+    document = open("[[emitter]]\nrate = 3\ntexture = 'gone.tga'\n");
+    EXPECT_EQ(playing_rate(), 3);
+    ASSERT_EQ(document.mistakes().size(), 1U);
+    EXPECT_EQ(document.draft().emitters[0].texture.name, "gone.tga");
+    write("here.tga", tga(1, 1, "bgra"));
+    document.draft().emitters[0].texture.name = "here.tga";
+    document.apply();
+    EXPECT_TRUE(document.mistakes().empty());
+}
+
 TEST_F(OpenDocument, UndoesAWholeDragAtOnce) {
     set_rate(2);
     set_rate(3);

@@ -84,7 +84,8 @@ Result<Measurement> measure(const Arguments& arguments, const Effect& effect, co
     result.nanoseconds = time_in_turns(benchmarks, 1.5, runs);
     if (!workload->health()) return workload->health().error();
     const WorldStatus status = workload->world().status();
-    result.bytes_per_slot = static_cast<double>(status.bytes) / static_cast<double>(status.slots);
+    result.bytes_per_slot = static_cast<double>(workload->world().profile().front().total.bytes) /
+                            static_cast<double>(status.slots);
     return result;
 }
 

@@ -133,7 +133,8 @@ Result<> film(const Arguments& arguments, const std::function<Result<>(Image, in
         return arguments.time.value_or(scene.time) + frame / arguments.fps;
     };
     const Shot shot =
-        frame_effect(*effect, static_cast<float>(size.x) / static_cast<float>(size.y), time_of(frames - 1));
+        frame_effect(*effect, static_cast<float>(size.x) / static_cast<float>(size.y), time_of(frames - 1),
+                     arguments.sheet && arguments.transparent ? Framing::sprite : Framing::view);
 
     for (Progress progress(frames); const int frame : std::views::iota(0, frames)) {
         const double before = frame == 0 ? 0 : time_of(frame - 1);

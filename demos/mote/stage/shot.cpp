@@ -38,14 +38,14 @@ std::vector<Particle> sample(const Effect& effect, double until) {
     return samples;
 }
 
-/// The bounding box without the outermost 0.5% of the particles on each side.
-Bounds trimmed_bounds(const std::vector<Particle>& particles) {
+/// The bounding box without so many of the outermost particles on each side.
+Bounds trimmed_bounds(const std::vector<Particle>& particles, std::ptrdiff_t strays) {
     std::vector<float> edges(particles.size());
     const auto farthest = [&](int axis, float side) {
         std::ranges::transform(particles, edges.begin(), [&](const Particle& particle) {
             return particle.position[axis] * side + particle.size / 2;
         });
-        const auto nth = edges.begin() + std::ssize(edges) / 200;
+        const auto nth = edges.begin() + strays;
         std::ranges::nth_element(edges, nth, std::greater());
         return *nth * side;
     };
@@ -55,30 +55,32 @@ Bounds trimmed_bounds(const std::vector<Particle>& particles) {
 
 }  // namespace
 
-Shot frame_effect(const Effect& effect, float aspect, std::optional<double> time) {
+Shot frame_effect(const Effect& effect, float aspect, std::optional<double> time, Framing framing) {
+    const bool sprite = framing == Framing::sprite;
     const Scene& scene = effect.spec().scene;
     if (scene.camera) {
         const auto camera = OrbitCamera::looking(*scene.camera, scene.target, scene.field_of_view);
-        return {.camera = camera, .extent = camera.distance};
+        return {.camera = camera, .extent = camera.distance, .clear_borders = sprite};
     }
 
     Shot shot{{.target = scene.target, .yaw = 0.35f, .pitch = 0.2f, .field_of_view = scene.field_of_view}};
+    shot.clear_borders = sprite;
     std::vector<Particle> particles =
         sample(effect, std::clamp(2 * time.value_or(scene.time), 2.0, limits::step));
     // Particles below the floor are ignored. If over a third are, the floor is lowered instead.
     const auto buried = [](const Particle& particle) { return particle.position.y < -1e-3f; };
     const bool sink = 3 * std::ranges::count_if(particles, buried) > std::ssize(particles);
-    if (scene.ground && !sink) std::erase_if(particles, buried);
+    if (scene.ground && !sink && !sprite) std::erase_if(particles, buried);
     if (particles.empty()) return shot;
 
-    const auto [low, high] = trimmed_bounds(particles);
+    const auto [low, high] = trimmed_bounds(particles, sprite ? 0 : std::ssize(particles) / 200);
     const glm::vec3 half = (high - low) / 2.0f;
     shot.floor = sink ? low.y - 0.1f * half.y : 0.0f;
     shot.camera.target = low + half;
     const float slope = std::tan(glm::radians(scene.field_of_view) / 2);
     const float radius = std::max(half.x, half.z);
     const float reach = std::max(half.y + radius * std::sin(shot.camera.pitch), radius / aspect);
-    shot.camera.distance = 1.15f * reach / slope + radius / 2;
+    shot.camera.distance = (sprite ? 1.25f : 1.15f) * reach / slope + radius / 2;
     shot.camera.zoom(0);
     shot.extent = shot.camera.distance;
     return shot;

@@ -113,7 +113,8 @@ Result<> Stage::draw(const World& world, const Effect& effect, const Shot& shot,
         .bloom = scene.bloom,
         .exposure = scene.exposure,
         // Sprites smooth their own edges.
-        .multisample = std::ranges::count(effect.spec().emitters, Form::mesh, &Emitter::form) > 0};
+        .multisample = std::ranges::count(effect.spec().emitters, Form::mesh, &Emitter::form) > 0,
+        .clear_borders = shot.clear_borders};
     if (!destination.transparent) {
         const auto draw_particles = [&](const glm::mat4& view, const glm::mat4& projection) {
             return state.renderer.draw(world, options_for({view, projection}, composition.light));
@@ -141,6 +142,7 @@ Result<> Stage::draw(const World& world, const Composition& composition, const D
     state.finish.set("u_bloom", 0.3f * composition.bloom);
     state.finish.set("u_exposure", composition.exposure);
     state.finish.set("u_transparent", destination.transparent);
+    state.finish.set("u_clear_borders", composition.clear_borders);
     state.finish.run();
     state.gl->ActiveTexture(GL_TEXTURE0);
     return {};

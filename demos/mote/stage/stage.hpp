@@ -23,6 +23,7 @@ struct Composition {
     float bloom = 1;
     float exposure = 1;
     bool multisample = false;  ///< For the edges of solids and meshes. It is left out above 4K, for its cost.
+    bool clear_borders = false;  ///< See Shot.
     /// Fills the colour and depth of the bound target, in linear light. When empty, the target is cleared.
     std::function<void()> draw_solids;
 };

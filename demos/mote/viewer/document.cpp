@@ -1,5 +1,6 @@
 #include "viewer/document.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -54,10 +55,10 @@ fs::path folder_of(const fs::path& path) {
 
 }  // namespace
 
-Document::Document(std::string name, fs::path path, std::string text, Effect effect)
+Document::Document(std::string name, fs::path path, std::string text, const EffectSpec& spec, Effect effect)
     : name_(std::move(name)),
       path_(std::move(path)),
-      saved_{text, without_data(effect.spec())},
+      saved_{text, without_data(spec)},
       last_polled_(text),
       last_handled_(std::move(text)),
       draft_(saved_.spec),
@@ -67,9 +68,34 @@ Document::Document(std::string name, fs::path path, std::string text, Effect eff
 }
 
 Result<Document> Document::from_text(std::string name, fs::path path, std::string text) {
-    const Result<Effect> effect = parse_effect(text, path.empty() ? name : to_utf8(path));
-    if (!effect) return effect.error();
-    return Document(std::move(name), std::move(path), std::move(text), *effect);
+    const std::string where = path.empty() ? name : to_utf8(path);
+    if (const Result<Effect> effect = parse_effect(text, where))
+        return Document(std::move(name), std::move(path), std::move(text), effect->spec(), *effect);
+
+    // If only its images or meshes are at fault, it opens so that their paths can be mended, and plays
+    // without them.
+    const Result<EffectSpec> spec = parse_spec(text, where);
+    if (!spec) return parse_effect(text, where).error();
+    EffectSpec stand_in = *spec;
+    const std::vector<Mistake> mistakes = check_effect(stand_in, where).mistakes;
+    for (std::size_t index = 0; index < stand_in.emitters.size(); ++index) {
+        Emitter& emitter = stand_in.emitters[index];
+        const auto is_wrong = [&](std::string_view key) {
+            return std::ranges::any_of(mistakes, [&](const Mistake& mistake) {
+                return mistake.is_within(fmt::format("emitter[{}].{}", index, key));
+            });
+        };
+        if (is_wrong("texture"))
+            emitter.texture = {.data = std::make_shared<Image>(Image{1, 1, {255, 255, 255, 255}})};
+        if (is_wrong("mesh")) emitter.mesh = {"cube"};
+        if (is_wrong("shape")) emitter.shape = {};
+    }
+    const Result<Effect> playable = check_effect(std::move(stand_in), where).effect;
+    if (!playable) return playable.error();
+    Document document(std::move(name), std::move(path), std::move(text), *spec, *playable);
+    document.stale_assets_ = true;
+    document.mistakes_ = mistakes;
+    return document;
 }
 
 Result<Document> Document::open(const std::string& argument) {

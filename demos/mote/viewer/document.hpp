@@ -59,7 +59,8 @@ private:
         EffectSpec spec;
     };
 
-    Document(std::string name, std::filesystem::path path, std::string text, Effect effect);
+    Document(std::string name, std::filesystem::path path, std::string text, const EffectSpec& spec,
+             Effect effect);
     static Result<Document> from_text(std::string name, std::filesystem::path path, std::string text);
 
     void step_history(std::vector<EffectSpec>& from, std::vector<EffectSpec>& to);

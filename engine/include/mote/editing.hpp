@@ -13,6 +13,8 @@
 
 #include <mote/effect.hpp>
 
+#include <mote/detail/begin.h>
+
 namespace mote {
 
 /// One thing that is wrong with a spec.
@@ -62,3 +64,5 @@ glm::mat4 gizmo_transform(const Force& force);
 glm::mat4 gizmo_transform(const Collider& collider);
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

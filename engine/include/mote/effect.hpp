@@ -9,6 +9,8 @@
 #include <mote/effect_spec.hpp>
 #include <mote/result.hpp>
 
+#include <mote/detail/begin.h>
+
 namespace mote {
 
 /// Returns the bytes of a file. `path` is UTF-8.
@@ -55,3 +57,5 @@ Result<std::string> write_effect(const EffectSpec& spec);
 Result<std::string> rewrite_effect(std::string_view text, const EffectSpec& spec);
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

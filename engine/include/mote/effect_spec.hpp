@@ -9,11 +9,10 @@
 #include <string>
 #include <vector>
 
-#include <glm/vec2.hpp>
-#include <glm/vec3.hpp>
-#include <glm/vec4.hpp>
-
+#include <mote/detail/glm.hpp>
 #include <mote/random/distribution.hpp>
+
+#include <mote/detail/begin.h>
 
 namespace mote {
 
@@ -242,7 +241,7 @@ struct Emitter {
     float inherit_velocity = 0;  ///< The share of the instance's velocity.
     Range lifetime = 1;
     Range speed = 1;
-    Range size = 0.1f;   ///< The full width.
+    Range size = 0.1f;   ///< The full width; of a picture, its longer side.
     Range rotation = 0;  ///< Anticlockwise.
     Range spin = 0;      ///< Degrees a second.
     Range frame = 0;     ///< The first frame of a flipbook (rounded down), or the variant of a sprite.
@@ -280,7 +279,7 @@ struct Emitter {
     // Drawing
     Form form = Form::billboard;
     float stretch = 0.05f;      ///< Stretched: the length grows by the distance covered in these seconds.
-    glm::vec3 normal{0, 1, 0};  ///< Flat; it follows the instance.
+    glm::vec3 normal{0, 1, 0};  ///< Flat; in the axes that the particle was born in.
     Asset<Mesh> mesh;           ///< Mesh: scaled by the size.
     Sprite sprite = Sprite::glow;
     Asset<Image> texture;      ///< Replaces the sprite.
@@ -373,3 +372,5 @@ struct EffectSpec {
 };
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

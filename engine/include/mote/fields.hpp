@@ -17,6 +17,8 @@
 
 #include <mote/effect_spec.hpp>
 
+#include <mote/detail/begin.h>
+
 namespace mote::fields {
 
 struct Record;
@@ -201,3 +203,5 @@ Object describe(const Collider& collider);
 void reset_inactive(const Object& object);
 
 }  // namespace mote::fields
+
+#include <mote/detail/end.h>

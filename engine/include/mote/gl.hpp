@@ -13,6 +13,8 @@
 #include <mote/gpu.hpp>
 #include <mote/world.hpp>
 
+#include <mote/detail/begin.h>
+
 namespace mote {
 
 /// How a framebuffer or a texture holds colour.
@@ -24,7 +26,9 @@ enum class Encoding {
 
 /// What shines on emitters that have `lighting`. Colours are linear.
 struct Light {
-    glm::vec3 direction{0.4f, 0.8f, 0.45f};  ///< Towards the light, in world axes.
+    /// Towards the light, in the world's axes. Only this default is in the effects' axes, so that it is
+    /// always from above.
+    glm::vec3 direction{0.4f, 0.8f, 0.45f};
     glm::vec3 color{0.8f};
     glm::vec3 ambient{0.2f};
 };
@@ -37,7 +41,7 @@ struct DrawOptions {
 
     std::optional<Encoding> target;      ///< When left out, it follows the bound framebuffer's format.
     std::optional<glm::ivec2> viewport;  ///< Its size in pixels. When left out, it is queried.
-    /// Against the framebuffer's depth, if it has any. Opaque meshes also write to it.
+    /// Against the framebuffer's depth, if it has any. The opaque parts of meshes also write to it.
     bool depth_test = true;
 
     /// For emitters that have `softness`: a copy of the scene's depth, as large as the framebuffer.
@@ -53,7 +57,8 @@ struct DrawOptions {
     ExtractOptions extraction() const { return {Camera{view, projection, reversed_z}, layers, cull, views}; }
 };
 
-/// A GL_TEXTURE_2D that the host owns. Its pixels may change; its format and filters are read when it is set.
+/// A GL_TEXTURE_2D that the host owns. Its pixels may change; its size, format and filters are read when it
+/// is set.
 struct HostTexture {
     std::uint32_t texture = 0;
     std::optional<Encoding> encoding;  ///< When left out, it follows the texture's format.
@@ -89,6 +94,7 @@ public:
     Result<> prepare(const Effect& effect);
 
     /// Draws a world of either back end. It leaves the world as it was, so any number of views may follow.
+    /// A batch that cannot be drawn gives an error, and the others are still drawn.
     Result<> draw(const World& world, const DrawOptions& options);
     /// Draws what World::extract wrote, which may be done while the world takes its next step.
     Result<> draw(std::span<const std::byte> data, std::span<const Batch> batches,
@@ -111,3 +117,5 @@ private:
 };
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

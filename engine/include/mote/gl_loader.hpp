@@ -4,6 +4,8 @@
 #include <type_traits>
 #include <utility>
 
+#include <mote/detail/begin.h>
+
 namespace mote {
 
 /// The host's way to find an OpenGL function: glfwGetProcAddress, SDL_GL_GetProcAddress, eglGetProcAddress
@@ -26,3 +28,5 @@ private:
 };
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

@@ -9,6 +9,8 @@
 #include <mote/gl_loader.hpp>
 #include <mote/world.hpp>
 
+#include <mote/detail/begin.h>
+
 namespace mote {
 
 struct GpuOptions {
@@ -31,8 +33,7 @@ struct GpuBatch {
     std::uint32_t buffer = 0;  ///< An OpenGL buffer that the back end owns.
     /// Where in `buffer` the command for glDrawArraysIndirect is. It has an instance for each particle, or
     /// for each point of a strip but the last, and 4 vertices, or as many as the emitter's mesh. An emitter's
-    /// batches
-    /// share their streams, and the command's base instance says where in them this one starts.
+    /// batches share their streams, and the command's base instance says where in them this one starts.
     std::size_t command = 0;
 };
 
@@ -55,3 +56,5 @@ GpuCounters gpu_counters(const World& world);
 void abandon_gpu(World& world);
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

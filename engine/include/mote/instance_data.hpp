@@ -6,11 +6,29 @@
 #include <cstdint>
 #include <optional>
 
-#include <glm/mat4x4.hpp>
-
 #include <mote/effect.hpp>
 
+#include <mote/detail/begin.h>
+
 namespace mote {
+
+/// The host's axes and unit. Effects are written in metres, with +X to the right, +Y up and +Z towards the
+/// viewer. These say where those three point in the host's world: any three unit vectors at right angles.
+struct Axes {
+    glm::vec3 right{1, 0, 0};
+    glm::vec3 up{0, 1, 0};
+    glm::vec3 back{0, 0, 1};
+    float metre = 1;  ///< In the host's units.
+
+    /// Right-handed, as in Blender.
+    static Axes z_up(float units_per_metre = 1) {
+        return {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}, units_per_metre};
+    }
+    /// For 2D.
+    static Axes y_down(float pixels_per_metre) {
+        return {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}, pixels_per_metre};
+    }
+};
 
 /// A box along the axes, relative to the world's origin.
 struct Bounds {
@@ -37,7 +55,8 @@ namespace stream {
 
 struct Position {
     float x, y, z;
-    float size;  ///< The full width, after all curves.
+    /// The full width, after all curves. It is negative for a mirrored particle, whose own X is reversed.
+    float size;
 };
 
 /// Half floats: linear light with straight alpha, after all curves.
@@ -63,6 +82,12 @@ struct Axis {
     float random;  ///< In [0, 1), and fixed for the particle's life.
 };
 
+/// A unit quaternion that takes a particle's own axes to the world's, with its rotation. A flat particle's
+/// picture has X to its right and Y up.
+struct Orientation {
+    float x, y, z, w;
+};
+
 }  // namespace stream
 
 /// One draw: particles of one emitter, or points of its trails or ribbons, from any number of instances. An
@@ -82,6 +107,12 @@ struct Batch {
     std::optional<std::size_t> axes;   ///< Only for stretched, flat and mesh particles.
 
     bool solid = false;  ///< Opaque meshes, which come first in their layer and should write depth.
+
+    std::optional<std::size_t> orientations;  ///< A further stream, only for flat and mesh particles.
+    bool mirrors = false;                     ///< Some sizes may be negative.
+    std::optional<Axes> world_axes;           ///< See WorldOptions::axes.
 };
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

@@ -3,6 +3,8 @@
 #include <span>
 #include <string_view>
 
+#include <mote/detail/begin.h>
+
 namespace mote {
 
 /// An instruction set that kernels are compiled for. All of them give the same bits.
@@ -20,3 +22,5 @@ bool is_supported(Isa isa);
 std::string_view name(Isa isa);
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include <mote/detail/begin.h>
+
 namespace mote::limits {
 
 // Effects
@@ -24,8 +26,8 @@ inline constexpr double rate = 1e9;                        ///< Births a second,
 inline constexpr double path_rate = 10'000;                ///< Firings a second along a path.
 inline constexpr double shortest_interval = 0.001;         ///< Seconds: a loop, or between bursts.
 inline constexpr double shortest_chain_interval = 0.01;
-inline constexpr float lifetime =
-    100'000;  ///< Seconds, until a particle, its trail and its descendants have gone.
+/// Seconds, until a particle, its trail and its descendants have gone.
+inline constexpr float lifetime = 100'000;
 inline constexpr float magnitude = 1e6f;  ///< Any other length, speed, force, angle, time or multiplier.
 inline constexpr float shortest_lifetime = 1e-4f;
 inline constexpr float smallest_radius = 1e-4f;  ///< Of a force, a swirl of noise or a round collider.
@@ -48,14 +50,22 @@ inline constexpr std::uint32_t mesh_triangles = 1'000'000;
 inline constexpr std::uint32_t face_corners = 255;  ///< Of a polygon in an OBJ file.
 
 // Worlds
-inline constexpr double step = 1e6;      ///< Seconds in a step or a seek.
+inline constexpr double step = 1e6;  ///< Seconds in a step or a seek.
+/// Sub-steps of particles, and firings of bursts and chains, that one instance may take in a step, a seek, a
+/// prewarm or a waking: so many, and so many more for each of its particles.
+inline constexpr double work = 5e8;
+inline constexpr double work_per_particle = 500;
+inline constexpr double reported_step =
+    8;  ///< Seconds. A longer step may skip the events before its last so many.
 inline constexpr float position = 1e9f;  ///< Metres from the origin.
 inline constexpr std::uint32_t instances = 1'000'000;
 inline constexpr std::uint32_t host_forces = 256;
 inline constexpr std::uint32_t host_colliders = 256;
 inline constexpr std::uint32_t viewpoints = 64;
 inline constexpr std::uint32_t budget = 1U << 28U;
-/// Deaths and collisions that the GPU back end reports for one effect in one step. The rest go unreported.
+/// Deaths and collisions that the GPU back end reports for one effect in one step. The rest are counted.
 inline constexpr std::uint32_t gpu_reports = 1U << 16U;
 
 }  // namespace mote::limits
+
+#include <mote/detail/end.h>

@@ -6,6 +6,8 @@
 #include <utility>
 #include <variant>
 
+#include <mote/detail/begin.h>
+
 namespace mote {
 
 /// Why a call failed.
@@ -69,3 +71,5 @@ private:
 };
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

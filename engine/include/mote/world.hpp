@@ -9,27 +9,27 @@
 #include <string_view>
 #include <vector>
 
-#include <glm/ext/quaternion_float.hpp>
-#include <glm/mat4x4.hpp>
-
 #include <mote/effect.hpp>
 #include <mote/instance_data.hpp>
 #include <mote/isa.hpp>
 #include <mote/random/seed.hpp>
+
+#include <mote/detail/begin.h>
 
 namespace mote {
 
 /// Where an instance stands. Like every position in this API, it is relative to the world's origin.
 struct Transform {
     Transform() = default;
-    Transform(glm::vec3 at, glm::quat turned = {1, 0, 0, 0}, float scaled = 1)
-        : position(at), rotation(turned), scale(scaled) {}
-    /// Takes a model matrix apart. An uneven scale becomes the mean of its three axes.
+    Transform(glm::vec3 at, glm::quat turned = {1, 0, 0, 0}, float scaled = 1, bool mirror = false)
+        : position(at), rotation(turned), scale(scaled), mirrored(mirror) {}
+    /// Takes a model matrix apart, one that mirrors too. An uneven scale becomes the mean of its three axes.
     Transform(const glm::mat4& model);
 
     glm::vec3 position{0};
     glm::quat rotation{1, 0, 0, 0};
-    float scale = 1;  ///< Multiplies every length, those in speeds and accelerations too.
+    float scale = 1;        ///< Multiplies every length, those in speeds and accelerations too.
+    bool mirrored = false;  ///< Its X is reversed, before it is turned.
 };
 
 /// Names something in a world. Once that has gone, calls with the handle fail and harm nothing.
@@ -62,6 +62,13 @@ struct WorldOptions {
     std::optional<Isa> isa;                                                ///< The fastest when left out.
     ParallelFor parallel_for;                                              ///< One thread when empty.
     std::pmr::memory_resource* memory = std::pmr::get_default_resource();  ///< Must outlive the world.
+
+    /// Where effects' axes lie in the host's world. When left out they are the same, and pictures are upright
+    /// on the screen whatever the view.
+    std::optional<Axes> axes;
+    /// Bytes for particles and their instance data; past it, births are dropped and counted. When left
+    /// out, 2.5 GiB, or 80 for each particle of the budget if that is more.
+    std::optional<std::uint64_t> memory_budget;
 };
 
 struct PlayOptions {
@@ -84,16 +91,25 @@ struct Emission {
 struct Status {
     double time = 0;            ///< Seconds that the instance has played.
     std::uint64_t live = 0;     ///< A particle counts until its trail has gone too.
-    std::uint64_t dropped = 0;  ///< Births lost to a capacity or to the budget.
+    std::uint64_t dropped = 0;  ///< Births lost to a capacity or to a budget.
     bool emitting = false;      ///< More births are scheduled.
 };
+
+/// For files in which Xlib has made `Status` a macro.
+using InstanceStatus = Status;
 
 struct WorldStatus {
     std::uint32_t instances = 0;
     std::uint64_t live = 0;
     std::uint64_t dropped = 0;
     std::uint64_t slots = 0;  ///< Particles that the pools have room for.
-    std::uint64_t bytes = 0;  ///< Memory of those slots.
+    std::uint64_t bytes = 0;  ///< All the memory that the world holds, on the GPU too.
+    /// Particles whose deaths and collisions a very long step skipped, and events that the GPU had no room
+    /// for.
+    std::uint64_t unreported = 0;
+
+    /// For files in which Qt has made `slots` a macro.
+    std::uint64_t slot_count() const { return slots; }
 };
 
 /// What an emitter, or a whole effect, holds and costs over all its instances. Draws and times are those of
@@ -165,7 +181,7 @@ public:
     World& operator=(World&&) noexcept;
     ~World();
 
-    /// Advances by `dt` seconds: any length from 0 to limits::step.
+    /// Advances by `dt` seconds: any length from 0 to limits::step, within limits::work.
     Result<> step(double dt);
 
     /// Does the work of a first play ahead of time. On the GPU, that compiles the effect's shaders.
@@ -175,8 +191,8 @@ public:
     Instance play(const Effect& effect, const PlayOptions& options = {});
     const Error& play_error() const;
 
-    /// Gives all instances of one effect another. They keep their particles when only values differ, and
-    /// otherwise restart and seek to where they were.
+    /// Gives all instances of one effect another. Each emitter keeps the particles of the one with its name,
+    /// and a new one starts as if it had been there all along.
     Result<> replace(const Effect& effect, const Effect& replacement);
 
     Result<> stop(Instance instance);  ///< Ends emission and lets the living finish.
@@ -194,6 +210,10 @@ public:
     Result<> set_transform(Instance instance, const Transform& transform);
     /// The instance jumps there, with no births on the way and no speed to inherit.
     Result<> teleport(Instance instance, const Transform& transform);
+
+    /// The velocity that births inherit from now on, for a host that moves the instance at another rate than
+    /// it steps. When it is empty, as at first, it is that of each step's move.
+    Result<> set_velocity(Instance instance, std::optional<glm::vec3> velocity);
 
     /// Sets "rate", "size", "strength" (of the effect's forces), "tint" or one of the effect's parameters.
     Result<> set_parameter(Instance instance, std::string_view name, float value);
@@ -213,8 +233,13 @@ public:
     /// Births from an emitter (its index in the effect), at the start of the next step.
     Result<> burst(Instance instance, std::uint32_t emitter, std::uint32_t count);
     Result<> emit(Instance instance, std::uint32_t emitter, std::span<const Emission> emissions);
+    /// The same, for files in which Qt has made `emit` a macro.
+    Result<> spawn(Instance instance, std::uint32_t emitter, std::span<const Emission> emissions) {
+        return emit(instance, emitter, emissions);
+    }
 
-    /// The host's own forces and colliders act on every effect. A collider moves evenly over the next step.
+    /// The host's own forces and colliders act on every effect. A collider moves, turns and grows evenly over
+    /// the next step.
     Result<ForceHandle> add_force(const Force& force);
     Result<> set_force(ForceHandle handle, const Force& force);
     Result<> remove_force(ForceHandle handle);
@@ -273,3 +298,5 @@ private:
 };
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

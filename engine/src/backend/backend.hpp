@@ -11,6 +11,7 @@
 #include <mote/result.hpp>
 
 #include "backend/draw_plan.hpp"
+#include "backend/footprint.hpp"
 #include "backend/profile.hpp"
 #include "kernels/instance_data.hpp"
 #include "kernels/plan.hpp"
@@ -43,10 +44,12 @@ struct StepInput {
     std::vector<std::vector<kernels::EmitterParams>> params;  ///< By emitter, then by row.
     std::vector<std::vector<Spawn>> spawns;                   ///< By emitter. A back end may use them up.
 
-    std::int32_t most_ticks = 0;  ///< Of any row's span.
+    std::int64_t most_ticks = 0;  ///< Of any instance's clock in this step.
     std::uint32_t row_flags = 0;  ///< Those that any playing row has.
     bool params_changed = false;  ///< In this step; or the tables have grown.
     bool size_or_tint = false;    ///< Some size or tint is not 1.
+    bool mirrors = false;         ///< Some instance has been mirrored.
+    bool clears = false;          ///< Some EmitterParams::cleared is set.
     bool closed_form = false;     ///< Emitters without sub-steps of their own need none in this step.
     bool paths_changed = false;   ///< Since the last step, closed-form paths may have been bent.
 
@@ -76,7 +79,10 @@ struct Environment {
     std::span<const kernels::ForceData> forces;
     std::span<const kernels::ColliderData> colliders;
     bool colliders_move = false;
+    bool colliders_turn = false;  ///< Or grow.
     std::uint32_t budget = 0;
+    std::uint64_t memory_budget = 0;
+    bool crowded = false;  ///< The step is long, and its births might not fit in the budgets all at once.
     std::uint32_t quality = kernels::full_quality;
     std::span<const kernels::Vec3<float>> viewpoints;
 
@@ -95,6 +101,7 @@ struct StepOutput {
     std::vector<std::vector<std::uint32_t>> live;  ///< By emitter, then by row; later rows have none.
     std::vector<Drop> drops;                       ///< The world takes these away, and the reports.
     std::vector<Report> reports;
+    std::uint64_t lost_reports = 0;
 
     std::uint64_t live_in(std::uint32_t row) const {
         std::uint64_t sum = 0;
@@ -135,6 +142,10 @@ public:
     /// It may be some steps old.
     virtual StepOutput& output() = 0;
     virtual MemoryUsage usage(std::uint32_t emitter) const = 0;
+    /// The bytes that it holds besides those of its slots.
+    virtual std::size_t overhead() const = 0;
+    /// Gives back memory that its particles do not need.
+    virtual void trim() = 0;
     /// Never waits, and so may be true of an emitter that has none.
     virtual bool may_have_particles(std::uint32_t emitter) const = 0;
     /// By clump; valid until the next call for this emitter and fit. It never waits.
@@ -150,6 +161,11 @@ public:
     /// Replaces `particles` with those of one row, the lingering dead among them.
     virtual Result<> read_particles(std::uint32_t emitter, std::uint32_t row,
                                     std::vector<ParticleRecord>& particles) = 0;
+
+    /// All of an emitter's particles, each as its columns in a row.
+    virtual Result<std::vector<std::uint32_t>> read_columns(std::uint32_t emitter) = 0;
+    /// Fills new pools with such particles, by emitter, as they are after the StepInput's last step.
+    virtual Result<> load_columns(std::span<const std::vector<std::uint32_t>> particles) = 0;
 
     /// By emitter. It is shared with timings that are still under way on a GPU.
     std::shared_ptr<EmitterCosts[]> costs;
@@ -168,6 +184,15 @@ public:
     /// Appends the batches that have something to show. `memory` has room for all the draws.
     virtual Result<> extract(const DrawPlan& plan, std::span<std::byte> memory,
                              std::vector<Batch>& batches) = 0;
+
+    /// About how many particles it has. It never waits.
+    virtual std::uint64_t population() const = 0;
+    /// The bytes that it holds for no effect in particular.
+    virtual std::size_t overhead() const = 0;
+    /// Gives back the room for particles that has been idle since the last call.
+    virtual void trim() = 0;
+    /// Gives back all that it can make again when it is needed.
+    virtual void release_scratch() = 0;
 
     Profiler profiler;
     bool claimed = false;  ///< By a world.

@@ -38,8 +38,12 @@ std::size_t BatchSource::most_padding() const {
 }
 
 Batch BatchSource::lay_out(std::uint32_t particles, std::size_t& cursor) const {
-    Batch batch{
-        .effect = *effect, .emitter = emitter, .kind = kind, .count = particles * elements_per_particle()};
+    Batch batch{.effect = *effect,
+                .emitter = emitter,
+                .kind = kind,
+                .count = particles * elements_per_particle(),
+                .mirrors = mirrors,
+                .world_axes = *world_axes};
     cursor = place_streams(
         *this, particles, cursor,
         [&](const kernels::StreamFormat& format, std::size_t start) { format.set_start(batch, start); });

@@ -27,6 +27,8 @@ struct BatchSource {
     const kernels::EmitterPlan* plan;
     std::uint32_t emitter;
     Batch::Kind kind;
+    bool mirrors;
+    const std::optional<Axes>* world_axes;
 
     bool is_strip() const { return kind != Batch::Kind::particles; }
     bool may_be_solid() const { return kind == Batch::Kind::particles && plan->opaque_mesh; }

@@ -60,7 +60,9 @@ mote_batch to_c(const Batch& batch) {
             .spins = batch.spins.value_or(MOTE_NO_STREAM),
             .axes = batch.axes.value_or(MOTE_NO_STREAM),
             .look = look_of(spec.emitters[batch.emitter]),
-            .solid = batch.solid};
+            .solid = batch.solid,
+            .orientations = batch.orientations.value_or(MOTE_NO_STREAM),
+            .mirrors = batch.mirrors};
 }
 
 }  // namespace mote::c

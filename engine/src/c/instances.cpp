@@ -13,7 +13,8 @@ namespace {
 Transform to_transform(const volatile mote_transform& t) {
     return {{t.position.x, t.position.y, t.position.z},
             {t.rotation.w, t.rotation.x, t.rotation.y, t.rotation.z},
-            t.scale};
+            t.scale,
+            t.mirrored};
 }
 
 mote_particle convert(const Particle& p) {
@@ -23,10 +24,15 @@ mote_particle convert(const Particle& p) {
 
 }  // namespace
 
+mote_transform mote_transform_at(float x, float y, float z) {
+    return {{x, y, z}, {0, 0, 0, 1}, 1, false};
+}
+
 mote_result mote_transform_from_matrix(const float* model, mote_transform* transform, mote_error* error) {
     return call(error, {{model, "model"}, {transform, "transform"}}, [&] {
         const Transform t(glm::make_mat4(model));
-        *transform = {to_c(t.position), {t.rotation.x, t.rotation.y, t.rotation.z, t.rotation.w}, t.scale};
+        *transform = {
+            to_c(t.position), {t.rotation.x, t.rotation.y, t.rotation.z, t.rotation.w}, t.scale, t.mirrored};
     });
 }
 
@@ -91,6 +97,14 @@ mote_result mote_teleport(mote_world* world, mote_instance instance, const mote_
                           mote_error* error) {
     return call(error, {{world, "world"}, {transform, "transform"}},
                 [&] { return world->world.teleport(to_cpp(instance), to_transform(*transform)); });
+}
+
+mote_result mote_set_velocity(mote_world* world, mote_instance instance, const mote_vec3* velocity,
+                              mote_error* error) {
+    return call(error, {{world, "world"}}, [&] {
+        return world->world.set_velocity(
+            to_cpp(instance), velocity != nullptr ? std::optional(to_cpp(*velocity)) : std::nullopt);
+    });
 }
 
 mote_result mote_set_parameter(mote_world* world, mote_instance instance, const char* name, float value,

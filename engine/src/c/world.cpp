@@ -82,6 +82,9 @@ Result<> mote::c::create_world(const mote_world_options* options, std::shared_pt
                            .budget = given.budget,
                            .backend = std::move(backend),
                            .parallel_for = borrow(given.jobs)};
+    if (const mote_axes* axes = given.axes)
+        converted.axes = {to_cpp(axes->right), to_cpp(axes->up), to_cpp(axes->back), axes->metre};
+    if (given.memory_budget != 0) converted.memory_budget = given.memory_budget;
     if (given.isa != MOTE_ISA_FASTEST) {
         const auto isa = to_enum(given.isa, Isa::neon, "mote_isa");
         if (!isa) return isa.error();
@@ -163,7 +166,7 @@ mote_result mote_synchronize(mote_world* world, mote_error* error) {
 mote_result mote_get_world_status(const mote_world* world, mote_world_status* status, mote_error* error) {
     return call(error, {{world, "world"}, {status, "status"}}, [&] {
         const WorldStatus s = world->world.status();
-        *status = {s.instances, s.live, s.dropped, s.slots, s.bytes};
+        *status = {s.instances, s.live, s.dropped, s.slots, s.bytes, s.unreported};
     });
 }
 

@@ -19,7 +19,8 @@ constexpr std::uint32_t chunk_size = 1008;
 
 constexpr std::uint32_t mixed_rows = ~0U;
 
-/// Column c starts at `words + c * chunk_size`. Slots past `count` hold zeros or old particles.
+/// Column c starts at `words + c * chunk_size`. Slots past `count` hold anything, even other effects' old
+/// particles.
 struct Chunk {
     std::uint32_t* words;
     std::uint32_t count;
@@ -36,6 +37,7 @@ struct Table {
     const T* typical;
     /// A bit for each word in which some record that is in use differs from `typical`.
     std::uint32_t varying;
+    std::uint32_t last;  ///< Of the records. An idle slot may name any row.
 };
 
 /// All that a kernel reads besides its chunk.
@@ -44,7 +46,7 @@ struct KernelInputs {
     const std::uint32_t* tables;
     Table<kernels::InstanceRecord> rows;
     Table<kernels::EmitterParams> params;
-    bool size_or_tint, rotated, moving, closed_form;
+    bool size_or_tint, rotated, moving, closed_form, turning, mirrors, clears;
     std::uint32_t sites;  ///< See kernels::clump_of.
     kernels::Conditions conditions;
     const kernels::ForceData* host_forces;

@@ -33,6 +33,9 @@ public:
         if (has_paths_) births_[0][clump] = births_[1][clump] = ClumpBounds::none();
     }
     void add_births(const Subject& subject, std::span<const Chunk> chunks);
+    std::size_t bytes() const {
+        return footprint(answers_[0], answers_[1], answers_[2], births_[0], births_[1], opened_);
+    }
 
 private:
     void measure_now(const Subject& subject, std::vector<ClumpBounds>& bounds);

@@ -12,7 +12,7 @@ public:
     CpuBackend(Isa isa, ParallelFor parallel_for, std::pmr::memory_resource* memory)
         : shared_{*lanes::dispatch(isa, []<Isa Chosen>() { return &step_kernels<Chosen>(); }),
                   *lanes::dispatch(isa, []<Isa Chosen>() { return &read_kernels<Chosen>(); }),
-                  Workers(std::move(parallel_for)), memory, profiler} {}
+                  Workers(std::move(parallel_for)), ChunkStore(memory), profiler} {}
 
     std::unique_ptr<Pools> make_pools(StepInput& input) override {
         return std::make_unique<CpuPools>(input, shared_);
@@ -30,13 +30,32 @@ public:
 
     Result<> extract(const DrawPlan& plan, std::span<std::byte> memory,
                      std::vector<Batch>& batches) override {
-        extractor_.extract(plan, memory, batches);
+        extractor_->extract(plan, memory, batches);
         return {};
+    }
+
+    std::uint64_t population() const override { return shared_.live; }
+
+    std::size_t overhead() const override {
+        std::size_t bytes = shared_.store.idle_bytes() + extractor_->bytes() +
+                            footprint(shared_.sinks, shared_.counts_before, shared_.cursors, shared_.chunks,
+                                      shared_.spawn_lists, shared_.list_ends, shared_.spawns_by_list);
+        for (const EventSink& sink : shared_.sinks) bytes += footprint(sink.spawns, sink.reports);
+        return bytes;
+    }
+
+    void trim() override { shared_.store.trim(); }
+
+    void release_scratch() override {
+        shared_.store.release();
+        extractor_.emplace(shared_);
+        release(shared_.sinks, shared_.counts_before, shared_.cursors, shared_.chunks, shared_.spawn_lists,
+                shared_.list_ends, shared_.spawns_by_list);
     }
 
 private:
     SharedState shared_;
-    Extractor extractor_{shared_};
+    std::optional<Extractor> extractor_{std::in_place, shared_};
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ Table<T> find_varying_words(const std::vector<T>& records, std::span<const kerne
         return (row.flags & kernels::InstanceRecord::vacant) == 0;
     };
     const auto first = static_cast<std::size_t>(std::ranges::find_if(rows, in_use) - rows.begin());
-    Table<T> table{records.data(), records.data() + first, 0};
+    Table<T> table{records.data(), records.data() + first, 0, static_cast<std::uint32_t>(records.size() - 1)};
     if (first + 1 >= rows.size()) return table;
 
     const auto typical = std::bit_cast<Words>(records[first]);
@@ -35,15 +35,21 @@ Table<T> find_varying_words(const std::vector<T>& records, std::span<const kerne
 }  // namespace
 
 CpuPools::CpuPools(StepInput& input, SharedState& shared) : input_(input), shared_(shared) {
-    for (const EmitterPlan& plan : input.plan.emitters)
-        pools_.emplace_back(plan.columns.count, shared.memory);
+    for (const EmitterPlan& plan : input.plan.emitters) pools_.emplace_back(plan.columns.count, shared.store);
     trackers_.resize(pools_.size());
     output_.live.resize(pools_.size());
     params_.resize(pools_.size());
+    budgeted_bytes_.resize(pools_.size());
 }
 
 CpuPools::~CpuPools() {
     for (const Pool& pool : pools_) shared_.live -= pool.population();
+    for (const std::uint64_t bytes : budgeted_bytes_) shared_.budgeted_bytes -= bytes;
+}
+
+void CpuPools::count_bytes(std::uint32_t emitter, std::uint64_t particles) {
+    const std::uint64_t bytes = particles * input_.plan.emitters[emitter].bytes_each;
+    shared_.budgeted_bytes += bytes - std::exchange(budgeted_bytes_[emitter], bytes);
 }
 
 KernelInputs CpuPools::inputs(std::uint32_t emitter) const {
@@ -56,6 +62,9 @@ KernelInputs CpuPools::inputs(std::uint32_t emitter) const {
             .rotated = (input_.row_flags & kernels::InstanceRecord::rotated) != 0,
             .moving = (input_.row_flags & kernels::InstanceRecord::moving) != 0,
             .closed_form = input_.closed_form,
+            .turning = (input_.row_flags & kernels::InstanceRecord::turning) != 0,
+            .mirrors = input_.mirrors,
+            .clears = input_.clears,
             .sites = static_cast<std::uint32_t>(input_.sites.size())};
 }
 
@@ -64,8 +73,9 @@ void CpuPools::refresh_tables() {
     measured_ = false;
     const std::span rows = std::span(input_.rows).first(input_.rows_in_use);
     rows_ = find_varying_words(input_.rows, rows);
-    if (input_.params_changed) {
-        for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter)
+    if (!input_.params_changed && !input_.plan.own_clocks) return;
+    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
+        if (input_.params_changed || input_.plan.emitters[emitter].own_clock)
             params_[emitter] = find_varying_words(input_.params[emitter], rows);
     }
 }
@@ -102,6 +112,14 @@ MemoryUsage CpuPools::usage(std::uint32_t emitter) const {
     return {pool.population(), pool.slots(), pool.bytes()};
 }
 
+std::size_t CpuPools::overhead() const {
+    std::size_t bytes = sizeof *this + footprint(pools_, trackers_, params_, budgeted_bytes_, extents_,
+                                                 output_.live, output_.drops, output_.reports);
+    for (const Pool& pool : pools_) bytes += pool.overhead();
+    for (const ClumpTracker& tracker : trackers_) bytes += tracker.bytes();
+    return bytes;
+}
+
 std::span<const ClumpBounds> CpuPools::clump_bounds(std::uint32_t emitter, Fit fit) {
     const CpuTimer timer(shared_.profiler, costs[emitter].extract_seconds);
     return trackers_[emitter].bounds(subject(emitter, inputs(emitter)), fit);
@@ -129,6 +147,52 @@ Result<> CpuPools::read_particles(std::uint32_t emitter, std::uint32_t row,
             particles.insert(particles.end(), found.get(),
                              shared_.read.read_particles(inputs(emitter), chunk, row, found.get()));
     }
+    return {};
+}
+
+Result<std::vector<std::uint32_t>> CpuPools::read_columns(std::uint32_t emitter) {
+    const std::size_t columns = input_.plan.emitters[emitter].columns.count;
+    std::vector<std::uint32_t> words;
+    words.reserve(pools_[emitter].population() * columns);
+    for (const Pool::List& list : pools_[emitter].lists()) {
+        for (const Chunk chunk : list.chunks) {
+            for (std::size_t word = 0; word < chunk.count * columns; ++word)
+                words.push_back(chunk.words[word % columns * chunk_size + word / columns]);
+        }
+    }
+    return words;
+}
+
+Result<> CpuPools::load_columns(std::span<const std::vector<std::uint32_t>> particles) {
+    for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
+        const std::size_t columns = input_.plan.emitters[emitter].columns.count;
+        const std::span<const std::uint32_t> words = particles[emitter];
+        const auto row_at = [&](std::size_t first) {
+            return kernels::row_of(words[first + kernels::column::owner]);
+        };
+        Pool& pool = pools_[emitter];
+        std::vector<std::uint32_t>& live = output_.live[emitter];
+        live.resize(input_.rows.size());
+        for (std::size_t first = 0; first < words.size(); first += columns) ++live[row_at(first)];
+        for (std::size_t first = 0; first < words.size(); first += columns) {
+            const std::uint32_t list = pool.list_for(row_at(first), live[row_at(first)]);
+            std::vector<Chunk>& chunks = pool.lists()[list].chunks;
+            if (!chunks.empty() && chunks.back().count < chunk_size) {
+                ++chunks.back().count;
+            } else if (pool.reserve(1) == 1) {
+                pool.open(list, 1);
+            } else {
+                return Error{"out of memory for a copy of the particles", Error::Kind::out_of_memory};
+            }
+            for (std::size_t column = 0; column < columns; ++column)
+                chunks.back().words[column * chunk_size + chunks.back().count - 1] = words[first + column];
+        }
+        pool.compact_all(shared_.step);
+        shared_.live += pool.population();
+        count_bytes(emitter, pool.population());
+    }
+    output_.step = input_.step;
+    refresh_tables();
     return {};
 }
 

@@ -12,9 +12,10 @@ struct SharedState {
     const StepKernels& step;
     const ReadKernels& read;
     Workers workers;
-    std::pmr::memory_resource* memory;
+    ChunkStore store;
     Profiler& profiler;
     std::uint64_t live = 0;
+    std::uint64_t budgeted_bytes = 0;  ///< Of the living; see EmitterPlan::bytes_each.
 
     // Scratch, kept so that a steady step allocates nothing.
     std::vector<EventSink> sinks;
@@ -44,6 +45,11 @@ public:
     void poll() override {}
     StepOutput& output() override { return output_; }
     MemoryUsage usage(std::uint32_t emitter) const override;
+    std::size_t overhead() const override;
+    void trim() override {
+        output_.drops.shrink_to_fit();
+        output_.reports.shrink_to_fit();
+    }
     bool may_have_particles(std::uint32_t emitter) const override {
         return pools_[emitter].population() != 0;
     }
@@ -54,10 +60,13 @@ public:
     std::uint32_t population(std::uint32_t emitter) override { return pools_[emitter].population(); }
     Result<> read_particles(std::uint32_t emitter, std::uint32_t row,
                             std::vector<ParticleRecord>& particles) override;
+    Result<std::vector<std::uint32_t>> read_columns(std::uint32_t emitter) override;
+    Result<> load_columns(std::span<const std::vector<std::uint32_t>> particles) override;
 
 private:
     void refresh_tables();
     void forget_bounds();
+    void count_bytes(std::uint32_t emitter, std::uint64_t particles);
     template <class Visit>
     void for_each_chunk(Visit visit);
     ClumpTracker::Subject subject(std::uint32_t emitter, const KernelInputs& inputs) {
@@ -76,6 +85,7 @@ private:
     std::vector<ClumpTracker> trackers_;
     Table<kernels::InstanceRecord> rows_{};
     std::vector<Table<kernels::EmitterParams>> params_;
+    std::vector<std::uint64_t> budgeted_bytes_;  ///< By emitter: its part of the world's.
     StepOutput output_;
     std::vector<Extent> extents_;  ///< By row; current while `measured_`.
     bool measured_ = false;

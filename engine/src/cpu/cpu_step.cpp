@@ -29,6 +29,7 @@ bool CpuPools::step_emitter(std::uint32_t emitter, const Environment& environmen
     KernelInputs inputs = this->inputs(emitter);
     inputs.conditions = environment.conditions;
     inputs.moving |= environment.colliders_move;
+    inputs.turning |= environment.colliders_turn;
     inputs.host_forces = environment.forces.data();
     inputs.host_colliders = environment.colliders.data();
 
@@ -37,6 +38,7 @@ bool CpuPools::step_emitter(std::uint32_t emitter, const Environment& environmen
     for (Pool::List& list : pool.lists()) {
         for (Chunk& chunk : list.chunks) shared_.chunks.push_back(&chunk);
     }
+    const std::uint64_t others = shared_.live - pool.population();
     advance(emitter, inputs, false);
 
     bool had_memory = true;
@@ -45,7 +47,12 @@ bool CpuPools::step_emitter(std::uint32_t emitter, const Environment& environmen
         for (const Spawn& spawn : spawns) wanted += std::min(spawn.count, inputs.plan->capacity);
         const std::uint64_t room =
             environment.budget - std::min<std::uint64_t>(shared_.live, environment.budget);
-        const auto allowed = static_cast<std::uint32_t>(std::min(wanted, room));
+        count_bytes(emitter, shared_.live - others);
+        const std::uint64_t bytes_left =
+            environment.memory_budget - std::min(shared_.budgeted_bytes, environment.memory_budget);
+        const bool fits = wanted * inputs.plan->bytes_each <= bytes_left;
+        const auto allowed =
+            static_cast<std::uint32_t>(std::min(fits ? wanted : bytes_left / inputs.plan->bytes_each, room));
         const std::uint32_t reserved = pool.reserve(allowed);
         // Events come in an order that depends on the width of the lanes, which matters if some are refused.
         if (reserved < wanted || inputs.plan->capacity != ~0U) sort_for_admission(spawns);
@@ -54,6 +61,7 @@ bool CpuPools::step_emitter(std::uint32_t emitter, const Environment& environmen
                      reserved == allowed;
     }
     pool.compact_all(shared_.step);
+    count_bytes(emitter, pool.population());
     return had_memory;
 }
 

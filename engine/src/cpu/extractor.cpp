@@ -43,6 +43,12 @@ void gather_elements(const std::byte* from, std::byte* to, std::span<const Radix
 
 }  // namespace
 
+std::size_t Extractor::bytes() const {
+    return selection_.bytes() + sorter_.bytes() +
+           footprint(batches_, direct_, staged_, targets_, streams_, writes_, keys_, staged_targets_, starts_,
+                     things_, staging_, scratch_);
+}
+
 void Extractor::extract(const DrawPlan& plan, std::span<std::byte> memory, std::vector<Batch>& batches) {
     memory_ = memory;
     cursor_ = 0;
@@ -70,7 +76,7 @@ void Extractor::extract(const DrawPlan& plan, const DrawPlan::Source& source) {
     const std::size_t start = cursor_;
     lay_out(plan, source);
 
-    const bool bypass_cache = pools.pool(source.emitter).bytes_in_use() + (cursor_ - start) > cache_bytes &&
+    const bool bypass_cache = pools.pool(source.emitter).bytes() + (cursor_ - start) > cache_bytes &&
                               reinterpret_cast<std::uintptr_t>(memory_.data()) % lanes::cache_line == 0;
     writes_.clear();
     // Full chunks first, so that they stay aligned.

@@ -15,6 +15,7 @@ public:
     explicit Extractor(SharedState& shared) : shared_(shared), selection_(shared) {}
 
     void extract(const DrawPlan& plan, std::span<std::byte> memory, std::vector<Batch>& batches);
+    std::size_t bytes() const;
 
 private:
     using Run = Selection::Run;

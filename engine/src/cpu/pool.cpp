@@ -1,35 +1,21 @@
 #include "cpu/pool.hpp"
 
 #include <algorithm>
-#include <new>
+
+#include "backend/footprint.hpp"
 
 namespace mote::cpu {
-namespace {
-
-using lanes::cache_line;
-
-constexpr std::size_t most_headroom = 32 << 20;
-
-/// Held while a pool grows on the heap, so that a flood cannot take the last of it. The rest of the step and
-/// the host need some to go on with.
-class Headroom {
-public:
-    explicit Headroom(std::size_t bytes) : memory_(bytes != 0 ? ::operator new(bytes) : nullptr) {}
-    Headroom(const Headroom&) = delete;
-    Headroom& operator=(const Headroom&) = delete;
-    ~Headroom() { ::operator delete(memory_); }
-
-private:
-    void* memory_;
-};
-
-}  // namespace
 
 Pool::~Pool() {
     for (const List& list : lists_) {
-        for (const Chunk chunk : list.chunks) memory_->deallocate(chunk.words, chunk_bytes(), cache_line);
+        for (const Chunk chunk : list.chunks) store_->give_back(columns_, chunk.words);
     }
-    for (std::uint32_t* words : spare_) memory_->deallocate(words, chunk_bytes(), cache_line);
+}
+
+std::size_t Pool::overhead() const {
+    std::size_t bytes = footprint(lists_, list_of_row_, free_lists_);
+    for (const List& list : lists_) bytes += footprint(list.chunks);
+    return bytes;
 }
 
 std::uint32_t Pool::list_for(std::uint32_t row, std::uint32_t live) {
@@ -50,24 +36,9 @@ std::uint32_t Pool::list_for(std::uint32_t row, std::uint32_t live) {
 }
 
 std::uint32_t Pool::reserve(std::uint32_t particles) {
-    const auto room = [&] { return spare_.size() * chunk_size; };
-    if (room() >= particles) return particles;
-    try {
-        const std::size_t wanted = bytes_in_use() + particles / chunk_size * chunk_bytes();
-        const Headroom headroom(memory_ == std::pmr::new_delete_resource() ? std::min(wanted, most_headroom)
-                                                                           : 0);
-        const auto first_new = static_cast<std::ptrdiff_t>(spare_.size());
-        for (; room() < particles; ++allocated_) {
-            spare_.reserve(std::bit_ceil(allocated_ + 1));
-            auto* words = static_cast<std::uint32_t*>(memory_->allocate(chunk_bytes(), cache_line));
-            std::memset(words, 0, chunk_bytes());
-            spare_.push_back(words);
-        }
-        std::reverse(spare_.begin() + first_new, spare_.end());  // They are taken from the back.
-        return particles;
-    } catch (const std::bad_alloc&) {
-        return static_cast<std::uint32_t>(room());
-    }
+    const std::size_t chunks =
+        store_->reserve(columns_, (std::size_t{particles} + chunk_size - 1) / chunk_size);
+    return static_cast<std::uint32_t>(std::min<std::size_t>(particles, chunks * chunk_size));
 }
 
 std::span<Chunk> Pool::open(std::uint32_t list, std::uint32_t particles) {
@@ -75,8 +46,8 @@ std::span<Chunk> Pool::open(std::uint32_t list, std::uint32_t particles) {
     const std::size_t first = chunks.size();
     chunks.reserve(std::bit_ceil(first + particles / chunk_size + 1));
     for (; particles > 0; particles -= chunks.back().count) {
-        std::uint32_t* words = spare_.back();
-        spare_.pop_back();
+        std::uint32_t* words = store_->take(columns_);
+        ++chunks_;
         if (!chunks.empty()) chunks.back().next = words;
         chunks.push_back({words, std::min(particles, chunk_size), lists_[list].row, words});
     }
@@ -88,7 +59,8 @@ void Pool::compact(std::uint32_t list, const StepKernels& kernels) {
     for (std::size_t first = 0; !chunks.empty();) {
         Chunk& last = chunks.back();
         if (last.count == 0) {
-            spare_.push_back(last.words);
+            store_->give_back(columns_, last.words);
+            --chunks_;
             chunks.pop_back();
         } else if (first + 1 >= chunks.size()) {
             return;

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <memory_resource>
 #include <span>
 #include <vector>
 
-#include "cpu/chunk_kernels.hpp"
+#include "cpu/chunk_store.hpp"
 
 namespace mote::cpu {
 
@@ -27,8 +26,7 @@ public:
     /// An instance with fewer particles than this gets its births in the shared list.
     static constexpr std::uint32_t fewest_alone = chunk_size / 4;
 
-    Pool(std::uint32_t columns, std::pmr::memory_resource* memory)
-        : columns_(columns), memory_(memory), lists_(1) {}
+    Pool(std::uint32_t columns, ChunkStore& store) : columns_(columns), store_(&store), lists_(1) {}
     Pool(Pool&&) = default;
     Pool& operator=(Pool&&) = delete;
     ~Pool();
@@ -36,9 +34,9 @@ public:
     /// Some may be empty.
     std::span<List> lists() { return lists_; }
     std::uint32_t population() const { return population_; }
-    std::uint64_t slots() const { return allocated_ * chunk_size; }
-    std::uint64_t bytes() const { return allocated_ * chunk_bytes(); }
-    std::uint64_t bytes_in_use() const { return (allocated_ - spare_.size()) * chunk_bytes(); }
+    std::uint64_t slots() const { return chunks_ * chunk_size; }
+    std::uint64_t bytes() const { return chunks_ * ChunkStore::bytes_of(columns_); }
+    std::size_t overhead() const;
 
     /// The list for the births of a row that, with them, has so many particles.
     std::uint32_t list_for(std::uint32_t row, std::uint32_t live);
@@ -52,17 +50,14 @@ public:
     void compact_all(const StepKernels& kernels);
 
 private:
-    std::size_t chunk_bytes() const { return std::size_t{columns_} * chunk_size * sizeof(std::uint32_t); }
-
     std::uint32_t columns_;
     std::uint32_t population_ = 0;
-    std::pmr::memory_resource* memory_;
+    ChunkStore* store_;
     std::vector<List> lists_;
     /// 0 for a row that has none of its own, as later rows have not.
     std::vector<std::uint32_t> list_of_row_;
     std::vector<std::uint32_t> free_lists_;
-    std::vector<std::uint32_t*> spare_;  ///< With room for all that are allocated.
-    std::size_t allocated_ = 0;
+    std::size_t chunks_ = 0;
 };
 
 }  // namespace mote::cpu

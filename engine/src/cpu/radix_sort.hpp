@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "backend/footprint.hpp"
+
 namespace mote::cpu {
 
 /// Orders things by keys of several words. It keeps its memory from one sort to the next.
@@ -20,6 +22,7 @@ public:
     std::span<const Item> sort(std::span<const std::uint32_t* const> words, std::span<const Item> things,
                                bool depths);
 
+    std::size_t bytes() const { return footprint(items_, spare_, counts_); }
     static std::uint32_t index(Item item) { return static_cast<std::uint32_t>(item); }
 
 private:

@@ -124,7 +124,7 @@ void write_chunk(const KernelInputs& inputs, Chunk chunk, std::uint32_t place, B
 
 /// The route of each lane's clump.
 LaneRecords<Route, L> route_record(Context& ctx, const KernelInputs& inputs, const Routing& routing) {
-    // An idle slot may name a row that has gone out of use.
+    // An idle slot may name any row.
     const Uint<L> clump = select(ctx.running(), clump_of(ctx.word(column::owner), inputs.sites), Uint<L>(0U));
     std::uint32_t each[lanes];
     store(each, clump);
@@ -192,8 +192,7 @@ MOTE_KERNEL void pack(Chunk from, const std::uint32_t* targets, std::uint32_t co
         move(targets, to_targets);
         count += std::popcount(kept);
     }
-    // Idle slots must be safe for any kernel, as zeros are.
-    for (std::size_t c = 0; c < columns; ++c) store(to.words + c * chunk_size + count, Uint<L>(0U));
+
     to.count = count;
 }
 

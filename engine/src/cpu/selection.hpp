@@ -30,6 +30,7 @@ public:
 
     /// Valid until the next call. Where a chunk is only partly drawn, its run is a copy of that part.
     std::span<Run> select(const DrawPlan::Source& source, const KernelInputs& inputs, const Routing& routing);
+    std::size_t bytes() const { return footprint(runs_, undecided_, routed_, targets_, packed_); }
 
 private:
     void pack(std::uint32_t columns);

@@ -109,7 +109,8 @@ struct InstanceRecords {
             const auto word = static_cast<std::uint32_t>(std::countr_zero(words));
             cache[word] = (table.varying >> word & 1U) == 0
                               ? Uint<L>(gather(table.typical, word))
-                              : gather(table.records, row_of(load<Uint<L>>(owners)) * size + word);
+                              : gather(table.records,
+                                       min(row_of(load<Uint<L>>(owners)), Uint<L>(table.last)) * size + word);
         }
     }
 };
@@ -144,7 +145,7 @@ public:
     void for_each_vector(Chunk chunk, Visit visit) {
         // The chunk of one instance needs no gather.
         const auto narrowed = [&]<class T>(const Table<T>& table) {
-            return chunk.row == mixed_rows ? table : Table<T>{table.records, table.records + chunk.row, 0};
+            return chunk.row == mixed_rows ? table : Table<T>{table.records, table.records + chunk.row, 0, 0};
         };
         cache_.row_table = narrowed(inputs_.rows);
         cache_.params_table = narrowed(inputs_.params);
@@ -194,6 +195,9 @@ public:
     bool has_rotations() const { return inputs_.rotated; }
     bool has_closed_form() const { return inputs_.closed_form; }
     bool has_movement() const { return inputs_.moving; }
+    bool has_turning() const { return inputs_.turning; }
+    bool has_mirrors() const { return inputs_.mirrors; }
+    bool has_clears() const { return inputs_.clears; }
     bool has_host_fields() const { return inputs_.has_host_fields(); }
 
     Uint<L> word(std::size_t column) const { return load<Uint<L>>(words_ + column * chunk_size); }

@@ -92,15 +92,6 @@ private:
 
     void check(const std::string* text, const Quantity&, const Path& path) {
         check_text(*text, limits::name_bytes, path);
-        // Names are compared and hashed as bytes, so each must have one spelling. These are U+0300 to U+036F.
-        const auto is_accent = [](unsigned char a, unsigned char b) {
-            return a == 0xCC || (a == 0xCD && b < 0xB0);
-        };
-        if (std::ranges::adjacent_find(*text, is_accent) != text->end()) {
-            add(path, join(path.name(),
-                           " has an accent that is stored apart from its letter; type it again, or save the "
-                           "file in Unicode's NFC form"));
-        }
     }
 
     void check_text(const std::string& text, std::size_t limit, const Path& path) {

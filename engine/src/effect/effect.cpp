@@ -7,12 +7,36 @@
 #include "effect/files.hpp"
 #include "effect/reader.hpp"
 #include "effect/splice.hpp"
+#include "effect/unicode.hpp"
 #include "guarded.hpp"
 
 namespace mote {
 namespace {
 
-Result<TomlValue> prepare_to_write(const EffectSpec& spec) {
+/// Names are compared and hashed as bytes, so each must have one spelling.
+EffectSpec with_composed_names(EffectSpec spec) {
+    const auto visit = [](auto& again, const fields::Object& object) -> void {
+        for (const fields::Field& field : object.record->fields) {
+            if (field.is_absent(object)) continue;
+            std::visit(fields::Overloaded{[](std::string* text) { *text = composed(*text); },
+                                          [](fields::Names* names) {
+                                              for (std::string& name : *names) name = composed(name);
+                                          },
+                                          [&](const fields::Object& inner) { again(again, inner); },
+                                          [&](const fields::List& list) {
+                                              for (std::size_t index = 0; index < list.size(); ++index)
+                                                  again(again, list[index]);
+                                          },
+                                          [](const auto&) {}},
+                       field.of(object));
+        }
+    };
+    visit(visit, fields::describe(spec));
+    return spec;
+}
+
+Result<TomlValue> prepare_to_write(const EffectSpec& given) {
+    const EffectSpec spec = with_composed_names(given);
     Mistakes mistakes = find_mistakes(spec);
     const Path root;
     for (std::size_t i = 0; i < spec.emitters.size(); ++i) {
@@ -47,6 +71,7 @@ Result<std::string> rewrite(std::string_view text, const TomlValue& after) {
 CheckedEffect check_effect(EffectSpec spec, const std::string& path, const LoadOptions& options) {
     Mistakes reported;
     Result<Effect> effect = guarded([&]() -> Result<Effect> {
+        spec = with_composed_names(std::move(spec));
         Mistakes mistakes = find_mistakes(spec);
         load_assets(spec, path, options, mistakes);
         if (mistakes.empty()) return EffectAccess::adopt(std::move(spec));

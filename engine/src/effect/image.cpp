@@ -1,58 +1,48 @@
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 
 #include "effect/assets.hpp"
-
-namespace {
-
-/// A small PNG can inflate without end. The largest valid allocation is an image of 16-bit RGBA.
-void* bounded_realloc(void* block, std::size_t size) {
-    constexpr std::size_t side = mote::limits::image_side + 16;
-    return size > side * side * 8 ? nullptr : std::realloc(block, size);
-}
-
-}  // namespace
-
-// Every symbol is static, so that it cannot clash with a host's stb.
-#define STB_IMAGE_STATIC
-#define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_PNG
-#define STBI_ONLY_JPEG
-#define STBI_ONLY_TGA
-#define STBI_ONLY_BMP
-#define STBI_NO_STDIO
-#define STBI_NO_LINEAR
-#define STBI_ASSERT(condition) ((void)0)
-#define STBI_MALLOC(size) std::calloc(size, 1)  // A file that is cut short must not show old memory.
-#define STBI_REALLOC(block, size) bounded_realloc(block, size)
-#define STBI_FREE(block) std::free(block)
-#pragma GCC diagnostic ignored "-Wunused-function"
-#include <stb_image.h>
+#include "effect/decoders.hpp"
 
 namespace mote {
 namespace {
 
-/// stb fills in what a cut-off TGA, BMP or JPEG lacks, so truncation is detected by a read past the end.
-struct Stream {
-    std::string_view rest;
-    bool starved = false;
-};
+/// The Orientation tag of EXIF data, from 1 to 8. It is 1 where the data has none, or is damaged.
+std::uint32_t orientation_in(std::string_view exif) {
+    const auto number = [&](std::size_t start, std::size_t bytes) {
+        std::uint32_t value = 0;
+        for (std::size_t byte = 0; byte < bytes && start + bytes <= exif.size(); ++byte)
+            value = value << 8U | static_cast<std::uint8_t>(
+                                      exif[start + (exif.starts_with("MM") ? byte : bytes - 1 - byte)]);
+        return value;
+    };
+    const std::size_t directory = number(4, 4);
+    for (std::size_t index = 0; index < number(directory, 2); ++index) {
+        const std::size_t entry = directory + 2 + 12 * index;
+        if (const std::uint32_t value = number(entry + 8, 2);
+            number(entry, 2) == 0x0112 && value >= 1 && value <= 8)
+            return value;
+    }
+    return 1;
+}
 
-constexpr stbi_io_callbacks stream_callbacks{
-    [](void* user, char* data, int size) {
-        Stream& stream = *static_cast<Stream*>(user);
-        const std::size_t count = stream.rest.copy(data, size);
-        stream.rest.remove_prefix(count);
-        stream.starved |= count == 0 && size > 0;
-        return static_cast<int>(count);
-    },
-    [](void* user, int count) {
-        std::string_view& rest = static_cast<Stream*>(user)->rest;
-        rest.remove_prefix(std::min<std::size_t>(count, rest.size()));
-    },
-    [](void* user) -> int { return static_cast<Stream*>(user)->rest.empty(); },
-};
+/// As a picture viewer shows it.
+Image upright(Image stored, std::uint32_t orientation) {
+    if (orientation == 1) return stored;
+    const bool transposed = orientation >= 5;
+    const bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
+    const bool from_bottom = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    Image shown{transposed ? stored.height : stored.width, transposed ? stored.width : stored.height,
+                std::vector<std::uint8_t>(stored.rgba.size())};
+    for (std::size_t y = 0; y < shown.height; ++y) {
+        for (std::size_t x = 0; x < shown.width; ++x) {
+            const auto [across, down] = transposed ? std::pair(y, x) : std::pair(x, y);
+            const std::size_t from = (from_bottom ? stored.height - 1 - down : down) * stored.width +
+                                     (from_right ? stored.width - 1 - across : across);
+            std::copy_n(&stored.rgba[4 * from], 4, &shown.rgba[4 * (y * shown.width + x)]);
+        }
+    }
+    return shown;
+}
 
 }  // namespace
 
@@ -63,29 +53,18 @@ Result<> check_image_size(std::int64_t width, std::int64_t height) {
 }
 
 Result<Image> decode_image(std::string_view bytes, std::size_t max_bytes) {
-    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-    const auto size = static_cast<int>(bytes.size());
-    int width = 0;
-    int height = 0;
-    if (!stbi_info_from_memory(data, size, &width, &height, nullptr)) {
-        return Error{
-            "it is not a PNG, JPEG, TGA or uncompressed BMP image, or it is damaged or far too large"};
-    }
-    const std::int64_t rows = std::llabs(height);  // Negative in a BMP that is stored from the top.
-    if (const Result<> fits = check_image_size(width, rows); !fits) return fits.error();
-    if (static_cast<std::size_t>(width * rows * 4) > max_bytes) return Error{std::string(over_decoded_limit)};
-
-    int channels = 0;
-    Stream stream{bytes};
-    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load_from_callbacks(&stream_callbacks, &stream, &width, &height, &channels, 4), stbi_image_free);
-    if (!pixels && stbi_failure_reason() && stbi_failure_reason() == std::string_view("outofmem")) {
-        return Error{"it is damaged, or there is not enough memory to decode it", Error::Kind::out_of_memory};
-    }
-    if (!pixels || stream.starved) return Error{"it is damaged or cut short"};
-    Image image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
-    image.rgba.assign(pixels.get(), pixels.get() + std::size_t{image.width} * image.height * 4);
-    return image;
+    const auto check = [&](std::int64_t width, std::int64_t height) -> Result<> {
+        if (Result<> fits = check_image_size(width, height); !fits) return fits;
+        if (static_cast<std::size_t>(width * height * 4) > max_bytes)
+            return Error{std::string(over_decoded_limit)};
+        return {};
+    };
+    const auto decode = bytes.starts_with("\x89PNG")    ? decode_png
+                        : bytes.starts_with("\xFF\xD8") ? decode_jpeg
+                                                        : decode_tga_or_bmp;
+    Result<DecodedImage> decoded = decode(bytes, check);
+    if (!decoded) return decoded.error();
+    return upright(std::move(decoded->image), orientation_in(decoded->exif));
 }
 
 }  // namespace mote

@@ -10,6 +10,7 @@
 
 #include "effect/check.hpp"
 #include "effect/toml.hpp"
+#include "effect/unicode.hpp"
 
 namespace mote {
 namespace {
@@ -217,7 +218,7 @@ private:
 
     void read(std::string* text, const toml::node& node, const Quantity&, const Path& path) {
         if (!node.is_string()) return expected(node, path, "text in quotes");
-        *text = node.as_string()->get();
+        *text = composed(node.as_string()->get());
     }
 
     void read(fields::Names* names, const toml::node& node, const Quantity&, const Path& path) {
@@ -226,7 +227,9 @@ private:
 
     template <class T>
     void read(Asset<T>* asset, const toml::node& node, const Quantity&, const Path& path) {
-        read(&asset->name, node, {}, path);
+        // A path is the file system's to spell.
+        if (!node.is_string()) return expected(node, path, "text in quotes");
+        asset->name = node.as_string()->get();
     }
 
     void read(const fields::Choice& choice, const toml::node& node, const Quantity&, const Path& path) {

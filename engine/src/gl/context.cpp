@@ -20,6 +20,7 @@ Result<std::unique_ptr<Context>> Context::load(const GlLoader& loader, Version r
         return Error{need + ", but this context has " + found + " (" + gl->text(GL_RENDERER) + ")",
                      Error::Kind::unsupported};
     }
+    gl->compatibility_ = (gl->integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
     return gl;
 }
 

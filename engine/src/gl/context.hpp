@@ -29,12 +29,15 @@ public:
     GLint integer(GLenum name) const;
     std::string text(GLenum name) const;
 
+    bool is_compatibility_profile() const { return compatibility_; }
+
     /// Says that the context has gone. Its objects are then destroyed without a call to OpenGL.
     void abandon() { abandoned_ = true; }
     bool abandoned() const { return abandoned_; }
 
 private:
     bool abandoned_ = false;
+    bool compatibility_ = false;
 };
 
 }  // namespace mote::gl

@@ -54,12 +54,13 @@ void CapacityBounds::update_bounds(const StepInput& input, const Environment& en
     now_.collider_steps += environment.colliders.empty() ? 0 : 1;
     now_.step = input.step;
     // A prewarmed or sought particle lives through more than the step's own span.
-    std::int32_t ticks_in_step = input.most_ticks;
+    std::int64_t ticks_in_step = input.most_ticks;
     for (std::size_t emitter = 0; emitter < bounds_.size(); ++emitter) {
         const std::uint32_t capacity = input.plan.emitters[emitter].capacity;
         for (const Spawn& spawn : input.spawns[emitter]) {
             now_.births[emitter] += std::min(spawn.count, capacity);
-            ticks_in_step = std::max(ticks_in_step, spawn.ago);
+            ticks_in_step =
+                std::max(ticks_in_step, std::int64_t{spawn.ago} << input.plan.emitters[emitter].tick_shift);
         }
         bounds_[emitter] = {live_[emitter] +
                             static_cast<double>(now_.births[emitter] - known_.births[emitter])};
@@ -69,12 +70,17 @@ void CapacityBounds::update_bounds(const StepInput& input, const Environment& en
 
     reports_ = 0;
     const auto steps = static_cast<double>(now_.step - known_.step);
-    const auto elapsed = static_cast<double>(now_.ticks - known_.ticks);
+
     const bool host_colliders = now_.collider_steps != known_.collider_steps;
     // For one step, a row that restarts has both its old particles and its new ones.
     const double copies = 2.0 * static_cast<double>(input.rows.size());
     for (const std::uint32_t emitter : input.plan.order) {
         const kernels::EmitterPlan& plan = input.plan.emitters[emitter];
+        // In the emitter's own ticks, to which each step is rounded.
+        const auto own = [&](std::uint64_t ticks) {
+            return static_cast<double>(ticks >> plan.tick_shift) + (plan.tick_shift != 0 ? steps + 1 : 0);
+        };
+        const double elapsed = own(now_.ticks - known_.ticks);
         const double all = bounds_[emitter].slots;
         const double young = all - live_[emitter];
         const bool young_can_die = elapsed >= plan.shortest_life || host_colliders;
@@ -98,8 +104,8 @@ void CapacityBounds::update_bounds(const StepInput& input, const Environment& en
         }
         if (plan.report_deaths) reports_ += deaths;
         if (plan.report_collisions) {
-            const std::int32_t substeps = ticks_in_step / plan.values.longest_substep + 1;
-            reports_ += all * std::min<double>(substeps * kernels::sweeps_per_substep, impacts);
+            const double substeps = std::floor(own(ticks_in_step) / plan.values.longest_substep) + 1;
+            reports_ += all * std::min(substeps * kernels::sweeps_per_substep, impacts);
         }
     }
 }

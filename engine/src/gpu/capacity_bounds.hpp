@@ -27,6 +27,8 @@ public:
     void update_bounds(const StepInput& input, const Environment& environment);
     /// What has happened so far did so under other values, so its bounds must stand as they are.
     void replan();
+    /// Goes on from a step that other pools took.
+    void resume(std::uint64_t step) { now_.step = known_.step = step; }
     /// At the step of `totals`, the emitters had so many particles.
     void learn(const Totals& totals, std::span<const std::uint32_t> live);
 

@@ -63,6 +63,13 @@ Result<> Device::reserve_words(Storage& storage, std::size_t words, Contents con
     return reserve(storage, bytes_in(words), contents, block_size_);
 }
 
+void Device::shrink(Storage& storage, std::size_t bytes) {
+    Storage smaller;
+    if (bytes != 0 && !reserve(smaller, bytes, Contents::any, storage.bytes)) return;
+    copy(storage.buffer, 0, smaller.buffer, 0, bytes);
+    storage = std::move(smaller);
+}
+
 void Device::clear(const Storage& storage, std::size_t offset, std::size_t bytes) {
     gl_->BindBuffer(GL_COPY_WRITE_BUFFER, storage.buffer);
     gl_->ClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, static_cast<GLintptr>(offset),

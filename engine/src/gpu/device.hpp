@@ -15,7 +15,6 @@
 
 namespace mote::gpu {
 
-/// A buffer that only grows.
 struct Storage {
     gl::Buffer buffer;
     std::size_t bytes = 0;
@@ -54,6 +53,8 @@ public:
     /// Makes sure of at least `bytes`, and of at most `most`. On failure, contents that are to be kept are.
     Result<> reserve(Storage& storage, std::size_t bytes, Contents contents, std::size_t most);
     Result<> reserve_words(Storage& storage, std::size_t words, Contents contents = Contents::any);
+    /// Keeps the first `bytes` alone, unless there is no memory for the copy.
+    void shrink(Storage& storage, std::size_t bytes);
     void clear(const Storage& storage, std::size_t offset, std::size_t bytes);
     void copy(GLuint from, std::size_t from_offset, GLuint to, std::size_t to_offset, std::size_t bytes);
     /// Puts words in a buffer that the GPU is not using, and returns it for `copy`.

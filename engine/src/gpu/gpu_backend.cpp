@@ -27,7 +27,7 @@ public:
         : shared_(std::move(gl), options, profiler) {}
 
     Device& device() { return shared_.device; }
-    Extractor& extractor() { return extractor_; }
+    Extractor& extractor() { return *extractor_; }
 
     std::unique_ptr<Pools> make_pools(StepInput& input) override {
         return std::make_unique<GpuPools>(input, shared_);
@@ -68,12 +68,24 @@ public:
 
     Result<> extract(const DrawPlan& plan, std::span<std::byte> memory,
                      std::vector<Batch>& batches) override {
-        return device().visit([&] { return extractor_.read(plan, memory, batches); });
+        return device().visit([&] { return extractor_->read(plan, memory, batches); });
+    }
+
+    std::uint64_t population() const override { return shared_.slots; }
+    std::size_t overhead() const override {
+        return shared_.scratch.bytes() + shared_.sorter.bytes() + extractor_->bytes();
+    }
+    void trim() override {}
+
+    void release_scratch() override {
+        shared_.scratch = {};
+        shared_.sorter.release();
+        extractor_.emplace(shared_);
     }
 
 private:
     SharedState shared_;
-    Extractor extractor_{shared_};
+    std::optional<Extractor> extractor_{std::in_place, shared_};
 };
 
 GpuBackend* backend_of(const World& world) {

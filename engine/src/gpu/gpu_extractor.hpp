@@ -15,6 +15,10 @@ public:
     Result<> extract(const DrawPlan& plan, std::vector<GpuBatch>& batches);
     /// Likewise, and then waits and copies it all to the host's memory.
     Result<> read(const DrawPlan& plan, std::span<std::byte> memory, std::vector<Batch>& batches);
+    std::size_t bytes() const {
+        return output_.bytes + plan_.bytes + targets_.bytes + places_.bytes +
+               footprint(words_, arguments_, commands_, streams_);
+    }
 
 private:
     Result<> upload(const DrawPlan& plan);

@@ -27,6 +27,10 @@ GpuPools::GpuPools(StepInput& input, SharedState& shared)
 }
 
 GpuPools::~GpuPools() {
+    for (const Pool& pool : pools_) {
+        shared_.slots -= pool.bound;
+        shared_.budgeted_bytes -= pool.budgeted_bytes;
+    }
     shared_.recount = true;
 }
 
@@ -112,11 +116,6 @@ Result<> GpuPools::translate(kernels::Vec3<float> by) {
         [&] { return run_on_all(Kernel::translate, std::bit_cast<std::array<std::uint32_t, 3>>(by)); });
 }
 
-MemoryUsage GpuPools::usage(std::uint32_t emitter) const {
-    const Pool& pool = pools_[emitter];
-    return {readback_.population(emitter), pool.slots(), pool.bytes_for(pool.slots())};
-}
-
 std::span<const ClumpBounds> GpuPools::clump_bounds(std::uint32_t emitter, Fit /*fit*/) {
     measure_clumps();
     return late_bounds_.of(emitter, input_, readback_.clumps, capacity_.totals().ticks);
@@ -138,11 +137,11 @@ Result<> GpuPools::request_output(bool with_reports) {
     if (measures_clumps_) {
         const auto sites = static_cast<std::uint32_t>(input_.sites.size());
         const std::uint32_t words = (sites + rows_) * words_in<ClumpBounds>;
-        Result<> done = device_.reserve_words(shared_.clump_bounds, pools_.size() * words);
+        Result<> done = device_.reserve_words(shared_.scratch.clump_bounds, pools_.size() * words);
         if (done) done = bind();
         if (!done) return done;
-        device_.clear(shared_.clump_bounds, 0, bytes_in(pools_.size() * words));
-        device_.bind(4, shared_.clump_bounds);
+        device_.clear(shared_.scratch.clump_bounds, 0, bytes_in(pools_.size() * words));
+        device_.bind(4, shared_.scratch.clump_bounds);
         for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
             const GpuTimer::Scope timed(shared_.timer, costs, costs[emitter].extract_seconds);
             if (auto measured = run(emitter, Kernel::bound, std::array{sites, emitter * words}); !measured)
@@ -150,9 +149,10 @@ Result<> GpuPools::request_output(bool with_reports) {
         }
     }
     const Entry& reports = entries_.back();
-    Result<> requested = readback_.request({counters_, rows_, measures_ ? &extents_ : nullptr,
-                                            measures_clumps_ ? &shared_.clump_bounds : nullptr,
-                                            shared_.queues, reports.queue, with_reports ? reports.room : 0});
+    Result<> requested =
+        readback_.request({counters_, rows_, measures_ ? &extents_ : nullptr,
+                           measures_clumps_ ? &shared_.scratch.clump_bounds : nullptr, shared_.scratch.queues,
+                           reports.queue, with_reports ? reports.room : 0});
     if (requested) requested_step_ = input_.step;
     return requested;
 }
@@ -169,6 +169,7 @@ Result<> GpuPools::collect_last_output(bool wait) {
 
 void GpuPools::poll() {
     if (readback_.output.step != input_.step) collect_last_output(false);
+    visit_to_shrink(large_pool);
 }
 
 Result<> GpuPools::synchronize() {
@@ -195,18 +196,18 @@ Result<> GpuPools::read_particles(std::uint32_t emitter, std::uint32_t row,
         if (!shader) return shader.error();
         if (auto bound = bind(); !bound) return bound;
         if (auto made = device_.reserve_words(
-                shared_.records, std::size_t{std::min(count, at_once)} * words_in<ParticleRecord>);
+                shared_.scratch.records, std::size_t{std::min(count, at_once)} * words_in<ParticleRecord>);
             !made) {
             return made;
         }
-        device_.bind(4, shared_.records);
+        device_.bind(4, shared_.scratch.records);
         ++device_.counters.waits;
         for (std::uint32_t first = 0; first < count; first += at_once) {
             const std::span share = std::span(particles).subspan(first, std::min(count - first, at_once));
             bind_slots(0, pool, first);
             device_.dispatch(*shader, std::array{emitter, first, at_once},
                              round_up(share.size(), group_size) / group_size);
-            device_.read(shared_.records.buffer, 0, std::as_writable_bytes(share));
+            device_.read(shared_.scratch.records.buffer, 0, std::as_writable_bytes(share));
         }
         std::erase_if(particles, [&](const ParticleRecord& each) { return each.row != row; });
         return {};

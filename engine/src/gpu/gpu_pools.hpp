@@ -19,9 +19,23 @@ struct SharedState {
     Storage world_live;   ///< One word, which the budget is held against.
     bool recount = true;  ///< `world_live` is wrong, as after pools are destroyed with particles in them.
 
-    // Scratch, used by one effect or emitter at a time
-    Storage queues, starts, counts, dead_slots, holes, targets, records, clump_bounds;
+    // Sums over the bounds of all pools
+    std::uint64_t slots = 0;
+    std::uint64_t budgeted_bytes = 0;
+
+    /// For one effect or emitter at a time.
+    struct Scratch {
+        Storage queues, starts, counts, dead_slots, holes, targets, records, clump_bounds;
+
+        std::size_t bytes() const {
+            return queues.bytes + starts.bytes + counts.bytes + dead_slots.bytes + holes.bytes +
+                   targets.bytes + records.bytes + clump_bounds.bytes;
+        }
+    } scratch;
 };
+
+/// A pool of more bytes than this shrinks as soon as it can, so that other effects can have them.
+constexpr std::size_t large_pool = 4 << 20;
 
 class GpuPools final : public Pools {
 public:
@@ -54,6 +68,8 @@ public:
     void poll() override;
     StepOutput& output() override { return readback_.output; }
     MemoryUsage usage(std::uint32_t emitter) const override;
+    std::size_t overhead() const override;
+    void trim() override;
     bool may_have_particles(std::uint32_t emitter) const override { return bound(emitter) != 0; }
     std::span<const ClumpBounds> clump_bounds(std::uint32_t emitter, Fit fit) override;
     bool estimates_bounds() const override { return readback_.clumps.step != input_.step; }
@@ -62,6 +78,8 @@ public:
     std::uint32_t population(std::uint32_t emitter) override;
     Result<> read_particles(std::uint32_t emitter, std::uint32_t row,
                             std::vector<ParticleRecord>& particles) override;
+    Result<std::vector<std::uint32_t>> read_columns(std::uint32_t emitter) override;
+    Result<> load_columns(std::span<const std::vector<std::uint32_t>> particles) override;
 
 private:
     struct Pool {
@@ -71,6 +89,7 @@ private:
         Storage storage;
         std::uint32_t bound = 0;
         std::uint32_t next_bound = 0;  ///< Takes effect once the step has all its buffers.
+        std::uint64_t budgeted_bytes = 0;
         std::array<GLuint, static_cast<std::size_t>(Kernel::count)> programs{};
 
         std::size_t bytes_for(std::size_t slots) const { return bytes_in(slots * columns); }
@@ -81,6 +100,10 @@ private:
     Result<> run_on_all(Kernel kernel, Device::Words given = {});
     void bind_slots(GLuint binding, const Pool& pool, std::uint32_t first);
     Result<> make_room(const Environment& environment);
+    void set_bound(std::uint32_t emitter, std::uint32_t bound);
+    bool is_oversized(std::uint32_t emitter, std::size_t least_bytes);
+    void shrink(std::size_t least_bytes);  ///< Inside a visit.
+    void visit_to_shrink(std::size_t least_bytes);
     void lay_out_queues();
     Result<> step_emitter(std::uint32_t emitter, const Environment& environment, bool near_budget);
     Result<> spawn_particles(std::uint32_t emitter, const Environment& environment, bool near_budget);

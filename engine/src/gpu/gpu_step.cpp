@@ -64,13 +64,19 @@ Result<> GpuPools::make_room(const Environment& environment) {
     lay_out_queues();
     std::size_t slots = 0;
     std::size_t spawns = 0;
+    std::uint64_t promised = 0;  // Further bytes of the budget, to the pools so far.
     for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
         Pool& pool = pools_[emitter];
         // The dead keep their slots until the end of the step, but free their share of a budget or capacity.
         const double capacities =
             static_cast<double>(input_.rows_in_use) * input_.plan.emitters[emitter].capacity;
-        const double allowed =
-            std::max<double>(pool.bound, 2 * std::min<double>(environment.budget, capacities));
+        const std::uint64_t others = shared_.budgeted_bytes - pool.budgeted_bytes + promised;
+        const std::uint32_t bytes_each = input_.plan.emitters[emitter].bytes_each;
+        const std::uint64_t fitting =
+            (environment.memory_budget - std::min(others, environment.memory_budget)) / bytes_each;
+        const double allowed = std::max<double>(
+            pool.bound,
+            std::min(2 * std::min<double>(environment.budget, capacities), static_cast<double>(fitting)));
         const auto bound =
             static_cast<std::uint32_t>(std::min({capacity_[emitter].slots, allowed, 1.0 * pool.most_slots}));
         if (bound != 0) {
@@ -81,17 +87,18 @@ Result<> GpuPools::make_room(const Environment& environment) {
                 return made;
         }
         pool.next_bound = bound;
+        promised += std::uint64_t{bound - std::min(bound, pool.bound)} * bytes_each;
         slots = std::max<std::size_t>(slots, bound);
         spawns = std::max(spawns, input_.spawns[emitter].size() + entries_[emitter].room);
     }
     const std::tuple<Storage&, std::size_t, Contents> needs[] = {
-        {shared_.queues, entries_.back().queue + std::size_t{entries_.back().room} * words_in<Report>,
+        {shared_.scratch.queues, entries_.back().queue + std::size_t{entries_.back().room} * words_in<Report>,
          Contents::any},
-        {shared_.starts, spawns, Contents::any},
-        {shared_.counts, spawns, Contents::any},
-        {shared_.dead_slots, slots, Contents::any},
-        {shared_.holes, slots, Contents::any},
-        {shared_.targets, slots, Contents::zeroed}};
+        {shared_.scratch.starts, spawns, Contents::any},
+        {shared_.scratch.counts, spawns, Contents::any},
+        {shared_.scratch.dead_slots, slots, Contents::any},
+        {shared_.scratch.holes, slots, Contents::any},
+        {shared_.scratch.targets, slots, Contents::zeroed}};
     for (const auto& [storage, words, contents] : needs) {
         if (auto made = device_.reserve_words(storage, words, contents); !made) return made;
     }
@@ -106,12 +113,13 @@ Result<> GpuPools::step(const Environment& environment, bool near_budget) {
     // After a step that failed, rows that have since gone out of use may still have particles to clear.
     const std::uint32_t rows = std::max(rows_, input_.rows_in_use);
     Result<> done = make_room(environment);
-    if (done) done = inputs_.upload(environment, rows, entries_, &shared_.queues);
+    if (done) done = inputs_.upload(environment, rows, entries_, &shared_.scratch.queues);
     if (done)
         done =
             device_.reserve_words(counters_, counter_words(pools_.size(), rows), Contents::kept_and_zeroed);
     if (!done) return done;
-    for (Pool& pool : pools_) pool.bound = pool.next_bound;
+    for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter)
+        set_bound(emitter, pools_[emitter].next_bound);
     rows_ = input_.rows_in_use;
     inputs_stale_ = false;
     done = bind();
@@ -122,14 +130,15 @@ Result<> GpuPools::step(const Environment& environment, bool near_budget) {
         if (capacity_[emitter].slots + capacity_[emitter].events == 0) continue;
         if (auto stepped = step_emitter(emitter, environment, near_budget); !stepped) done = stepped;
     }
+    shrink(large_pool);
     return done && (reports || !readback_.is_behind()) ? request_output(true) : done;
 }
 
 Result<> GpuPools::step_emitter(std::uint32_t emitter, const Environment& environment, bool near_budget) {
     const GpuTimer::Scope timed(shared_.timer, costs, costs[emitter].step_seconds);
     const auto advance = [&](bool newborn) {
-        device_.bind(3, shared_.queues);
-        device_.bind(6, shared_.dead_slots);
+        device_.bind(3, shared_.scratch.queues);
+        device_.bind(6, shared_.scratch.dead_slots);
         return run(emitter,
                    environment.has_host_fields() ? Kernel::advance_among_host_fields : Kernel::advance,
                    std::array{newborn ? 1U : 0U}, newborn);
@@ -151,7 +160,7 @@ Result<> GpuPools::spawn_particles(std::uint32_t emitter, const Environment& env
     // Events come in the order of the GPU's threads, which matters only if some may be refused.
     const bool contested = near_budget || capacity != ~0U || capacity_[emitter].slots > pool.bound;
     const std::uint32_t ordered = contested && entries_[emitter].room != 0 ? 1 : 0;
-    const Storage* order = &shared_.counts;  // Bound, but not read.
+    const Storage* order = &shared_.scratch.counts;  // Bound, but not read.
     if (ordered != 0) {
         const std::size_t most = from_host + entries_[emitter].room;
         if (auto bound = shared_.sorter.reserve(most); !bound) return bound;
@@ -160,10 +169,10 @@ Result<> GpuPools::spawn_particles(std::uint32_t emitter, const Environment& env
         order = &shared_.sorter.sort(emitter, most, key);
     }
     device_.bind(0, shared_.world_live);
-    device_.bind(3, shared_.queues);
-    device_.bind(4, shared_.starts);
+    device_.bind(3, shared_.scratch.queues);
+    device_.bind(4, shared_.scratch.starts);
     device_.bind(5, *order);
-    device_.bind(7, shared_.counts);
+    device_.bind(7, shared_.scratch.counts);
     device_.run(Utility::admit,
                 {emitter, from_host, ordered, capacity, environment.budget, pool.bound, pool.window_slots});
     return run(emitter, Kernel::birth, std::array{from_host, ordered}, true);
@@ -180,9 +189,9 @@ void GpuPools::compact(std::uint32_t emitter) {
         device_.run(Utility::compact, {emitter, number, stamp, pool.columns, pool.window_slots, from, to},
                     pool.bound / 16);
     };
-    device_.bind(4, shared_.holes);
-    device_.bind(6, shared_.dead_slots);
-    device_.bind(7, shared_.targets);
+    device_.bind(4, shared_.scratch.holes);
+    device_.bind(6, shared_.scratch.dead_slots);
+    device_.bind(7, shared_.scratch.targets);
     phase(0, 0, 0);
     phase(1, 0, 0);
     for (std::uint32_t from = 0; from < pool.bound; from += pool.window_slots) {

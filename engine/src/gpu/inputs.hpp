@@ -12,6 +12,8 @@ public:
     Inputs(Device& device, const StepInput& input) : device_(device), input_(input) {}
 
     const Storage& storage() const { return storage_; }
+    std::size_t bytes() const { return storage_.bytes + footprint(words_); }
+    void trim() { release(words_); }
     void replan() { planned_ = 0; }
 
     /// Uploads the StepInput, with so many of its rows. `entries` have their queues; the rest of each is

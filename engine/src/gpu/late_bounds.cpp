@@ -26,7 +26,8 @@ std::span<const ClumpBounds> LateBounds::of(std::uint32_t emitter, const StepInp
     const std::size_t clumps = input.clumps();
     if (step_ != input.step || measured_step_ != measured.step) {
         bounds_.assign(emitters * clumps, ClumpBounds::none());
-        const auto delay = static_cast<float>(static_cast<double>(ticks - measured.ticks) * input.plan.tick);
+        const auto delay =
+            static_cast<float>(static_cast<double>(ticks - measured.ticks) * kernels::clock_tick);
         std::array<ClumpBounds, limits::emitters> all;
         const std::span own = std::span(all).first(emitters);
         for (std::uint32_t clump = 0; clump < clumps; ++clump) {

@@ -20,6 +20,7 @@ public:
     std::span<const ClumpBounds> of(std::uint32_t emitter, const StepInput& input,
                                     const MeasuredClumps& measured, std::uint64_t ticks);
     void forget() { step_ = 0; }
+    std::size_t bytes() const { return footprint(bounds_); }
 
 private:
     std::vector<ClumpBounds> bounds_;  ///< By emitter, then by clump.

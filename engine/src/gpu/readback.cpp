@@ -116,10 +116,20 @@ void Readback::take_in(const Copy& copy) {
     }
 
     const std::size_t first = output.reports.size();
-    output.reports.resize(first + std::min(header(emitters, offsetof(Header, events)), copy.report_room));
+    const std::uint32_t raised = copy.report_room != 0 ? header(emitters, offsetof(Header, events)) : 0;
+    output.reports.resize(first + std::min(raised, copy.report_room));
+    output.lost_reports += raised - std::min(raised, copy.report_room);
     const std::span reports = std::span(output.reports).subspan(first);
     device_.read(copy.storage.buffer, bytes_in(words_.size()), std::as_writable_bytes(reports));
     for (Report& report : reports) report.position = report.position + copy.shifted;
+}
+
+std::size_t Readback::bytes() const {
+    std::size_t sum = footprint(words_, populations_, dropped_, extents_, clumps.bounds, output.live,
+                                output.drops, output.reports);
+    for (const Copy& copy : pending_) sum += copy.storage.bytes;
+    for (const Copy& copy : spare_) sum += copy.storage.bytes;
+    return sum;
 }
 
 std::optional<Extent> Readback::extent(std::uint32_t row, std::uint64_t since) const {

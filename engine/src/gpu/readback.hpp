@@ -33,6 +33,8 @@ public:
     std::uint32_t population(std::size_t emitter) const { return populations_[emitter]; }
     std::optional<Extent> extent(std::uint32_t row, std::uint64_t since) const;
     void translate(kernels::Vec3<float> by);
+    std::size_t bytes() const;
+    void trim() { release(spare_, words_); }
 
     StepOutput output;
     MeasuredClumps clumps;

@@ -65,4 +65,20 @@ const Storage& Sorter::ranks(std::uint32_t emitter, std::size_t most) {
     return order_[1];
 }
 
+std::size_t Sorter::bytes() const {
+    std::size_t sum = histograms_.bytes;
+    for (const std::span<const Storage> arrays :
+         {std::span<const Storage>(words_), std::span<const Storage>(keys_),
+          std::span<const Storage>(order_)}) {
+        for (const Storage& array : arrays) sum += array.bytes;
+    }
+    return sum;
+}
+
+void Sorter::release() {
+    words_ = {};
+    keys_ = {};
+    order_ = {};
+}
+
 }  // namespace mote::gpu

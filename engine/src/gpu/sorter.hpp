@@ -29,6 +29,9 @@ public:
     /// After `sort`: the place of each index in that order.
     const Storage& ranks(std::uint32_t emitter, std::size_t most);
 
+    std::size_t bytes() const;
+    void release();
+
 private:
     Device& device_;
     std::array<Storage, kernels::key_words> words_;

@@ -97,6 +97,9 @@ public:
     static bool has_rotations() { return true; }
     static bool has_closed_form() { return true; }
     static bool has_movement() { return true; }
+    static bool has_turning() { return true; }
+    static bool has_mirrors() { return true; }
+    static bool has_clears() { return true; }
     bool has_host_fields() const { return host_fields_; }
 
     Word word(std::size_t index) {

@@ -21,7 +21,13 @@ StepEntry<L> enter_step(Ctx& ctx, Condition newborn) {
     const Int<L> stored = get<std::int32_t>(ctx, column::ticks_left);
     StepEntry<L> entry{stored, stored};
     ctx.when(newborn, [&] { entry.left = get<std::int32_t>(ctx, column::lifetime); }, entry.left);
-    ctx.when(!newborn, [&] { entry.span = ctx.instance()[&InstanceRecord::span]; }, entry.span);
+    const auto take_span = [&] {
+        entry.span = span_of(ctx);
+        if (ctx.has_clears())
+            entry.span = select(ctx.params()[&EmitterParams::cleared] != 0U, Int<L>(InstanceRecord::cleared),
+                                entry.span);
+    };
+    ctx.when(!newborn, take_span, entry.span);
     return entry;
 }
 

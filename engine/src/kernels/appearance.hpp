@@ -2,8 +2,8 @@
 
 // What a particle looks like now: a pure function of its columns, in world space.
 
-#include "kernels/ballistic.hpp"
 #include "kernels/curves.hpp"
+#include "kernels/orientation.hpp"
 
 namespace mote::kernels {
 
@@ -28,7 +28,7 @@ Appearance<L> appearance_of(Ctx& ctx, bool with_velocity = false) {
     Float<L> progress = to_float(age_in_ticks(ctx)) / to_float(get<std::int32_t>(ctx, column::lifetime));
     if (ctx.plan.columns.trail != 0) progress = min(progress, 1.0f);
     const Motion<L> motion = motion_of(ctx, with_velocity || ctx.plan.shows_velocity);
-    Appearance<L> appearance{motion.position, motion.velocity, get<float>(ctx, column::size),
+    Appearance<L> appearance{motion.position, motion.velocity, size_at_birth(ctx),
                              evaluate(ctx, values.over_life.color, progress), progress};
     if (values.over_life.size.count != 0)
         appearance.size = appearance.size * evaluate(ctx, values.over_life.size, progress);
@@ -60,36 +60,37 @@ Float<L> size_if_alive(Ctx& ctx, Float<L> size) {
     return select(get<std::int32_t>(ctx, column::ticks_left) > 0, size, Float<L>(0.0f));
 }
 
-/// In degrees.
-template <class Ctx, class L = LanesOf<Ctx>>
-Float<L> rotation_of(Ctx& ctx) {
-    const std::uint32_t rotation = ctx.plan.columns.rotation;
-    if (rotation == 0) return 0.0f;
-    return get<float>(ctx, rotation) + get<float>(ctx, rotation + 1) * seconds(ctx, age_in_ticks(ctx));
-}
-
 template <class Ctx, class L>
 Float<L> frame_of(Ctx& ctx, Float<L> progress) {
-    const Float<L> played = seconds(ctx, age_in_ticks(ctx)) * ctx(ctx.plan.values.frames_per_second) +
-                            progress * ctx(ctx.plan.values.frames_per_life);
+    const Float<L> per_second = ctx(ctx.plan.values.frames_per_second);
+    const Float<L> per_life = ctx(ctx.plan.values.frames_per_life);
+    Float<L> played = seconds(ctx, age_in_ticks(ctx)) * per_second + progress * per_life;
+    if (ctx.plan.flipbook) {
+        // It does not fade towards a frame that it will not live to reach.
+        const Float<L> in_all =
+            seconds(ctx, get<std::int32_t>(ctx, column::lifetime)) * per_second + per_life;
+        played = min(played, to_float(to_int(clamp(in_all - 0.001f, 0.0f, 1e9f))));
+    }
     return ctx.plan.columns.frame != 0 ? get<float>(ctx, ctx.plan.columns.frame) + played : played;
 }
 
-/// As stream::Axis.
+/// As stream::Axis. `orientation` is read only for the forms that have one.
 template <class Ctx, class L>
-Vec4<L> axis_of(Ctx& ctx, Vec3<L> velocity) {
-    const std::uint32_t stored = ctx.plan.columns.axis;
+Vec4<L> axis_of(Ctx& ctx, Vec3<L> velocity, Vec4<L> orientation) {
     const auto vector = [&]() -> Vec3<L> {
         switch (ctx.plan.form.axis) {
         case AxisSource::none: return Vec3<L>::all(0.0f);
         case AxisSource::velocity: return velocity * ctx(ctx.plan.values.stretch);
-        case AxisSource::normal: return instance_to_world(ctx).direction(ctx(ctx.plan.values.normal));
-        case AxisSource::random: return get<Vec3<float>>(ctx, stored + 1);
+        case AxisSource::normal: return basis_of(orientation).z;
+        case AxisSource::random: {
+            const Vec3<L> own = axis_of_rotation(ctx);
+            return basis_of(orientation).turn(select(is_mirrored(ctx), Vec3<L>{own.x, -own.y, -own.z}, own));
+        }
         }
         std::unreachable();
     };
     const Vec3<L> axis = vector();
-    return {axis.x, axis.y, axis.z, get<float>(ctx, stored)};
+    return {axis.x, axis.y, axis.z, get<float>(ctx, ctx.plan.columns.axis)};
 }
 
 }  // namespace mote::kernels

@@ -73,8 +73,7 @@ template <class Ctx, class L = LanesOf<Ctx>>
 Motion<L> motion_of(Ctx& ctx, bool with_velocity, std::type_identity_t<Int<L>> ago = 0) {
     Motion<L> motion = get<Motion<float>>(ctx, column::position);
     if (ctx.plan.substeps || !ctx.has_closed_form()) return motion;
-    const DragIntegrals<L> integrals =
-        drag_integrals(ctx, min(age_in_ticks(ctx), ctx.instance()[&InstanceRecord::lag]) - ago);
+    const DragIntegrals<L> integrals = drag_integrals(ctx, min(age_in_ticks(ctx), lag_of(ctx)) - ago);
     const Vec3<L> acceleration = steady_acceleration(ctx);
     motion.position = motion.position + integrals.travel(motion.velocity, acceleration);
     if (with_velocity)
@@ -87,7 +86,7 @@ Motion<L> motion_of(Ctx& ctx, bool with_velocity, std::type_identity_t<Int<L>> a
 template <class Ctx>
 void rebase(Ctx& ctx) {
     if (ctx.plan.substeps) return;
-    ctx.when(has(ctx.instance()[&InstanceRecord::flags], InstanceRecord::rebased),
+    ctx.when(instance_is(ctx, InstanceRecord::rebased),
              [&] { put(ctx, column::position, motion_of(ctx, true)); });
 }
 

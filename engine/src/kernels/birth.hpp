@@ -3,6 +3,7 @@
 // The birth kernel: fills every column of a new particle, as it is at the instant of its birth.
 
 #include "kernels/events.hpp"
+#include "kernels/orientation.hpp"
 #include "kernels/shapes.hpp"
 #include "kernels/trail.hpp"
 
@@ -35,18 +36,18 @@ InstanceMotion<L> instance_motion_at(Ctx& ctx, Uint<L> flags, Int<L> ago) {
     InstanceMotion<L> then{instance[&InstanceRecord::position], Vec3<L>::all(0.0f),
                            instance[&InstanceRecord::scale], 0.0f};
     const auto go_back = [&] {
-        const Float<L> per_tick = instance[&InstanceRecord::per_tick];
         const Vec3<L> moved = instance[&InstanceRecord::moved];
-        then.earlier = min(to_float(ago) * per_tick, 1.0f);
+        then.earlier = share_to_come(ctx, ago);
         then.position = then.position - moved * then.earlier;
-        then.velocity = moved * (per_tick * ctx(ctx.plan.values.ticks_per_second));
+        then.velocity = instance_velocity(ctx, moved, ago);
         then.scale = then.scale - instance[&InstanceRecord::grown] * then.earlier;
     };
     ctx.when(has(flags, InstanceRecord::moving), go_back, then);
     return then;
 }
 
-/// Takes a motion from the emitter's axes to the space that particles are stored in. Returns its scale.
+/// Takes a motion from the emitter's axes to the space that particles are stored in, and stores those axes
+/// where they show. Returns their scale.
 template <class Ctx, class Order, class L>
 Float<L> place(Ctx& ctx, const Order& spawn, Mask<L> placed, Int<L> ago, Motion<L>& motion) {
     const auto instance = ctx.instance();
@@ -60,23 +61,28 @@ Float<L> place(Ctx& ctx, const Order& spawn, Mask<L> placed, Int<L> ago, Motion<
     Motion<L> source{ctx.plan.local ? Vec3<L>::all(0.0f) : then.position,
                      from_world.vector(then.velocity) * ctx(ctx.plan.values.inherit_velocity)};
     Mask<L> aligned = false;
+    Vec3<L> tilt{0.0f, 1.0f, 0.0f};  // Where +Y goes, in the instance's axes.
     const auto take_place = [&] {
         source = {from_world.point(spawn[&Spawn<float>::position]),
                   from_world.vector(spawn[&Spawn<float>::velocity])};
         const Vec3<L> up = spawn[&Spawn<float>::up];
         aligned = dot(up, up) > 0.5f;
-        motion = select(aligned, turn(basis_around(from_world.direction(up)), motion), motion);
+        tilt = select(aligned, instance_to_world(ctx).inverse().direction(up), tilt);
+        motion = select(aligned, turn(basis_around(tilt), motion), motion);
     };
-    ctx.when(placed, take_place, source, aligned, motion);
+    ctx.when(placed, take_place, source, aligned, tilt, motion);
 
     const Float<L> scale = ctx.plan.local ? Float<L>(1.0f) : then.scale;
-    if (!ctx.plan.local) {
-        const auto follow = [&] {
-            motion = turn(basis_of(instance[&InstanceRecord::rotation] -
-                                   instance[&InstanceRecord::turned] * then.earlier),
-                          motion);
-        };
-        ctx.when(has(flags, InstanceRecord::rotated) && !aligned, follow, motion);
+    // The tilt was found from the axes at the end of the step.
+    const auto to_come = [&] { return select(aligned, Float<L>(0.0f), then.earlier); };
+    if (!ctx.plan.local)
+        ctx.when(
+            has(flags, InstanceRecord::rotated), [&] { motion = turn(axes_at(ctx, to_come()), motion); },
+            motion);
+    if (ctx.plan.columns.orientation != 0) {
+        const Vec4<L> own = quaternion_around(tilt);
+        put(ctx, ctx.plan.columns.orientation,
+            ctx.plan.local ? own : within(rotation_at(ctx, to_come()), instance_mirrors(ctx), own));
     }
     motion = {source.position + motion.position * scale, source.velocity + motion.velocity * scale};
     // Inherited speed is the one thing that can multiply from generation to generation.
@@ -141,7 +147,7 @@ RandomWords<L> identify(Ctx& ctx, const Order& spawn, std::type_identity_t<Uint<
     return random_words(ctx, slot::launch);
 }
 
-/// Fills the other columns of a particle that has been conceived.
+/// Fills the other columns of a particle that has been identified.
 template <class Ctx, class Order, class L>
 void init_particle(Ctx& ctx, const Order& spawn, RandomWords<L> words) {
     const Values& values = ctx.plan.values;
@@ -157,11 +163,14 @@ void init_particle(Ctx& ctx, const Order& spawn, RandomWords<L> words) {
                                          draw(ctx, distributions.speed, values.speed, words.b)};
     const Float<L> scale = place(ctx, spawn, placed, ago, motion);
     put(ctx, column::position, motion);
-    put(ctx, column::size, draw(ctx, distributions.size, values.size, words.fifth()) * scale);
+    const Float<L> size = draw(ctx, distributions.size, values.size, words.fifth()) * scale;
+    put(ctx, column::size,
+        ctx.has_mirrors() && !ctx.plan.local ? select(instance_mirrors(ctx), -abs(size), abs(size)) : size);
 
     if (columns.count != column::base_count) {
         init_attributes(ctx, spawn, placed);
         if (columns.axis != 0) choose_axis(ctx);
+        if (columns.strand != 0) put(ctx, columns.strand, spawn[&Spawn<float>::strand]);
         if (columns.impacts != 0) put(ctx, columns.impacts, Uint<L>(0U));
         for (const SubEmitterPlan& sub : ctx.plan.sub_emitters) {
             if (sub.trigger == Trigger::path) put(ctx, columns.firings + sub.index, Uint<L>(0U));

@@ -28,7 +28,7 @@ struct ClumpBounds {
 
 template <class Ctx, class L>
 ClumpBounds<L> bounds_at(Ctx& ctx, const Motion<L>& motion) {
-    ClumpBounds<L> bounds{-motion.position, get<float>(ctx, column::size) * ctx(ctx.plan.values.most_reach),
+    ClumpBounds<L> bounds{-motion.position, size_at_birth(ctx) * ctx(ctx.plan.values.most_reach),
                           motion.position, 0.0f};
     if (ctx.plan.form.axis == AxisSource::velocity)
         bounds.tail = length(motion.velocity) * ctx(ctx.plan.values.stretch) * 0.5f;

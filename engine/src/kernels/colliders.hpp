@@ -2,18 +2,9 @@
 
 // Swept collisions. `collider` is a ColliderData record, and `space` takes its space to the particle's.
 
-#include "kernels/spaces.hpp"
+#include "kernels/relative_sweep.hpp"
 
 namespace mote::kernels {
-
-/// A straight move that is yet to be checked.
-template <class L>
-struct Sweep {
-    Vec3<L> from, translation;
-    Float<L> duration;  ///< Seconds.
-
-    auto fields() { return std::tie(from, translation, duration); }
-};
 
 /// The first surface that a sweep meets.
 template <class L>
@@ -25,17 +16,19 @@ struct Contact {
     Float<L> restitution = 0.0f;
     Float<L> friction = 0.0f;
     Mask<L> kill = false;
+    Mask<L> hosts = false;  ///< The collider is the host's.
 
-    auto fields() { return std::tie(fraction, normal, separation, velocity, restitution, friction, kill); }
+    auto fields() {
+        return std::tie(fraction, normal, separation, velocity, restitution, friction, kill, hosts);
+    }
 };
 
-/// The nearest point of a surface.
+/// A sweep from the centre of one collider.
 template <class L>
-struct Nearest {
-    Float<L> separation;
-    Vec3<L> normal;
-
-    auto fields() { return std::tie(separation, normal); }
+struct Approach {
+    RelativeSweep<L> path;
+    Float<L> radius;  ///< The collider's and the particle's together.
+    Vec3<L> start;    ///< Where the particle really is.
 };
 
 /// A move along a surface, give or take rounding, does not hit it.
@@ -44,97 +37,25 @@ Float<L> least_approach(Vec3<L> translation) {
     return rough_length(translation) * 1e-5f + tiny;
 }
 
-/// Whether the `rest` of a path, whose whole is `translation`, reaches the tangent plane at a nearest point.
-/// A rising particle is left alone, or it would be turned back into the floor.
-template <class L>
-Mask<L> reaches(const Nearest<L>& nearest, Vec3<L> translation, std::type_identity_t<Float<L>> rest) {
-    const Float<L> approach = -dot(translation, nearest.normal);
-    return approach > least_approach(translation) && nearest.separation < approach * rest;
-}
-
-/// Of a box along the axes.
-template <class L>
-Nearest<L> nearest_on_box(Vec3<L> point, Vec3<L> half_size) {
-    const Vec3<L> beyond = Vec3<L>{abs(point.x), abs(point.y), abs(point.z)} - half_size;
-    const Vec3<L> outside = max(beyond, Vec3<L>::all(0.0f));
-    const Float<L> distance = length(outside);
-    // From inside, the way out is through the nearest face.
-    const Float<L> deepest = max(beyond.x, max(beyond.y, beyond.z));
-    const Vec3<L> face =
-        select(beyond.y == deepest, Vec3<L>{0.0f, 1.0f, 0.0f},
-               select(beyond.x == deepest, Vec3<L>{1.0f, 0.0f, 0.0f}, Vec3<L>{0.0f, 0.0f, 1.0f}));
-    const Vec3<L> away = select(distance > 1e-15f, outside * (1.0f / max(distance, tiny)), face);
-    return {distance + min(deepest, 0.0f),
-            {times_sign(away.x, point.x), times_sign(away.y, point.y), times_sign(away.z, point.z)}};
-}
-
-/// Of the line segment that runs `half_length` each way along the unit vector `axis`.
-template <class L>
-Nearest<L> nearest_on_segment(Vec3<L> point, Vec3<L> axis, Float<L> half_length) {
-    const Float<L> height = dot(point, axis);
-    const Vec3<L> away = point - axis * clamp(height, -half_length, half_length);
-    const Float<L> distance = length(away);
-    // On the segment itself, give or take rounding, the normal is zero and stops nothing.
-    return {distance,
-            away * select(distance > abs(height) * 1e-6f, 1.0f / max(distance, tiny), Float<L>(0.0f))};
-}
-
-/// Of the core of a collider: a plane, a box, or the segment inside a capsule. `point` is from its centre.
-template <class Record, class Space, class L>
-Nearest<L> nearest_on_core(ColliderKind kind, const Record& collider, Space space, Vec3<L> point) {
-    const Basis<L> axes = collider[&ColliderData::axes];
-    const Vec3<L> half_size = collider[&ColliderData::half_size];
-    switch (kind) {
-    case ColliderKind::plane: {
-        const Vec3<L> up = space.direction(axes.y);
-        return {dot(point, up), up};
-    }
-    case ColliderKind::capsule:
-        return nearest_on_segment(point, space.direction(axes.y), space.scaled(half_size.y));
-    case ColliderKind::box: {
-        const Nearest<L> nearest =
-            nearest_on_box(axes.turn_back(space.inverse().direction(point)), space.scaled(half_size));
-        return {nearest.separation, space.direction(axes.turn(nearest.normal))};
-    }
-    }
-    std::unreachable();
-}
-
-/// A sweep as a collider sees it: from its centre, and moving with it.
-template <class L>
-struct RelativeSweep {
-    Vec3<L> from, translation;
-    Float<L> radius;   ///< The collider's and the particle's together.
-    Vec3<L> velocity;  ///< The collider's.
-};
-
-/// The sweep ends `end` ticks before the step does.
-template <class Ctx, class Record, class Space, class L>
-RelativeSweep<L> relative_sweep(Ctx& ctx, const Record& collider, Space space, const Sweep<L>& sweep,
-                                Int<L> end) {
-    const RelativeSweep<L> still{sweep.from - space.point(collider[&ColliderData::position]),
-                                 sweep.translation,
-                                 space.scaled(collider[&ColliderData::radius]) +
-                                     get<float>(ctx, column::size) * ctx(ctx.plan.values.collision_radius),
-                                 Vec3<L>::all(0.0f)};
-    if (!ctx.has_movement()) return still;
-
-    const Float<L> per_tick = ctx.instance()[&InstanceRecord::per_tick];
-    const Float<L> per_second = per_tick * ctx(ctx.plan.values.ticks_per_second);
-    const Vec3<L> moved = space.drift() + space.vector(collider[&ColliderData::moved]);
-    // A prewarmed or sought particle's sub-steps begin before the step, when the collider stood still.
-    const Float<L> after = to_float(end) * per_tick;
-    const Vec3<L> velocity = moved * select(after < 1.0f, per_second, Float<L>(0.0f));
-    return {still.from + moved * min(after + sweep.duration * per_second, 1.0f),
-            still.translation - velocity * sweep.duration, still.radius, velocity};
-}
-
-/// Of the surface that lies `radius` outside the core.
-template <class Record, class Space, class L>
-Nearest<L> nearest_to(ColliderKind kind, const Record& collider, Space space, Vec3<L> point,
-                      Float<L> radius) {
-    const Nearest<L> core = nearest_on_core(kind, collider, space, point);
-    return {core.separation - radius, core.normal};
+/// Whether the `rest` of a path reaches the tangent plane at a nearest point, or is caught inside the solid.
+/// A particle that is on its way out is left alone, or one that rises would be turned back into the floor.
+template <class Ctx, class Record, class L>
+Mask<L> meets(Ctx& ctx, const Record& collider, const Approach<L>& approach, const Nearest<L>& nearest,
+              std::type_identity_t<Float<L>> rest) {
+    const Vec3<L>& translation = approach.path.translation;
+    const Float<L> closing = -dot(translation, nearest.normal);
+    const Float<L> least = least_approach(translation);
+    Mask<L> result = closing > least && nearest.separation < closing * rest;
+    const auto look_inside = [&] {
+        const Float<L> rounding =
+            rough_length(approach.path.from) * 1e-5f + rough_length(approach.start) * 1e-6f + 1e-6f;
+        const Mask<L> has_normal = dot(nearest.normal, nearest.normal) > 0.5f;
+        const Mask<L> leaves = closing < -least || (!has_normal && rough_length(translation) > 0.0f);
+        result = nearest.separation < -rounding &&
+                 (!leaves || has(collider[&ColliderData::flags], ColliderData::added));
+    };
+    ctx.when(!result && nearest.separation < 0.0f, look_inside, result);
+    return result;
 }
 
 /// Conservative advancement. A convex solid lies behind the tangent plane at its nearest point, so the path
@@ -142,23 +63,24 @@ Nearest<L> nearest_to(ColliderKind kind, const Record& collider, Space space, Ve
 /// iterations. Returns the fraction of the path at which it hits, or 2, and leaves that place in `nearest`.
 template <class Ctx, class Record, class Space, class L>
 Float<L> time_of_impact(Ctx& ctx, ColliderKind kind, const Record& collider, Space space,
-                        const RelativeSweep<L>& path, Nearest<L>& nearest) {
+                        const Approach<L>& approach, Nearest<L>& nearest) {
+    const RelativeSweep<L>& path = approach.path;
     constexpr std::uint32_t most_iterations = 12;
     Float<L> fraction = 0.0f;
     // Returns how far it has gone towards the solid.
     const auto advance_once = [&](Vec3<L> point) {
-        nearest = nearest_to(kind, collider, space, point, path.radius);
-        const Mask<L> meets = reaches(nearest, path.translation, 1.0f - fraction);
+        nearest = nearest_to(kind, collider, space, point, approach.radius);
+        const Mask<L> hits = meets(ctx, collider, approach, nearest, 1.0f - fraction);
         const Float<L> ahead = max(nearest.separation, 0.0f);
-        fraction = select(meets, fraction + ahead / max(-dot(path.translation, nearest.normal), tiny),
+        fraction = select(hits, fraction + ahead / max(-dot(path.translation, nearest.normal), tiny),
                           Float<L>(2.0f));
         nearest.separation = nearest.separation - ahead;
-        return select(meets, ahead, Float<L>(0.0f));
+        return select(hits, ahead, Float<L>(0.0f));
     };
     Float<L> gone = advance_once(path.from);
     if (kind == ColliderKind::plane) return fraction;
 
-    const Float<L> close_enough = (space.scaled(collider[&ColliderData::half_diagonal]) + path.radius +
+    const Float<L> close_enough = (space.scaled(collider[&ColliderData::half_diagonal]) + approach.radius +
                                    rough_length(path.translation)) *
                                   1e-6f;
     Uint<L> iterations = 1U;
@@ -171,25 +93,38 @@ Float<L> time_of_impact(Ctx& ctx, ColliderKind kind, const Record& collider, Spa
     return fraction;
 }
 
-/// Calls `visit(kind, collider, space, path)` with the effect's colliders and then the host's, but for the
-/// solids that are far from the sweep.
+/// Calls `visit(kind, collider, space, approach, hosts)` with the effect's colliders and then the host's, but
+/// for the solids that are far from the sweep.
 template <class Ctx, class L, class Visit, class Changed>
-void for_each_collider(Ctx& ctx, const Sweep<L>& sweep, Int<L> end, Visit visit, Changed& changed) {
-    const auto approach = [&](ColliderKind kind, const auto& collider, auto space) {
-        const RelativeSweep<L> path = relative_sweep(ctx, collider, space, sweep, end);
-        if (kind == ColliderKind::plane) return visit(kind, collider, space, path);
-        const Float<L> reach = space.scaled(collider[&ColliderData::half_diagonal]) + path.radius +
+void for_each_collider(Ctx& ctx, const Sweep<L>& sweep, const SweepTimes<L>& times, Visit visit,
+                       Changed& changed) {
+    const Float<L> own_radius = size_at_birth(ctx) * ctx(ctx.plan.values.collision_radius);
+    const auto consider = [&](ColliderKind kind, const auto& collider, auto space, RelativeSweep<L> path,
+                              auto hosts) {
+        path.from = path.from - space.point(collider[&ColliderData::position]);
+        if constexpr (hosts) path = against_collider(ctx, kind, collider, space, path, times);
+        const Approach<L> approach{path, space.scaled(collider[&ColliderData::radius]) + own_radius,
+                                   sweep.from};
+        if (kind == ColliderKind::plane) return visit(kind, collider, space, approach, hosts);
+        const Float<L> reach = space.scaled(collider[&ColliderData::half_diagonal]) + approach.radius +
                                rough_length(path.translation);
         ctx.when(
-            dot(path.from, path.from) <= reach * reach * 1.001f, [&] { visit(kind, collider, space, path); },
-            changed);
+            dot(path.from, path.from) <= reach * reach * 1.001f,
+            [&] { visit(kind, collider, space, approach, hosts); }, changed);
     };
-    for (std::uint32_t index = 0; index < ctx.plan.colliders; ++index) {
-        const ColliderData& collider = ctx.plan.values.colliders[index];
-        approach(collider.kind, ctx.record(collider), effect_to_storage(ctx));
+    if (ctx.plan.colliders != 0) {
+        const RelativeSweep<L> path = seen_from(ctx, effect_to_storage(ctx), sweep, times);
+        for (std::uint32_t index = 0; index < ctx.plan.colliders; ++index) {
+            const ColliderData& collider = ctx.plan.values.colliders[index];
+            consider(collider.kind, ctx.record(collider), effect_to_storage(ctx), path, std::false_type());
+        }
     }
+    if (!ctx.has_host_fields()) return;
+    const RelativeSweep<L> path = seen_from(ctx, world_to_storage(ctx), sweep, times);
     ctx.each_host_collider(
-        [&](ColliderKind kind, const auto& collider) { approach(kind, collider, world_to_storage(ctx)); },
+        [&](ColliderKind kind, const auto& collider) {
+            consider(kind, collider, world_to_storage(ctx), path, std::true_type());
+        },
         changed);
 }
 
@@ -198,33 +133,58 @@ template <class Ctx, class L>
 Mask<L> may_hit(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
     Mask<L> may = false;
     const auto advance_once = [&](ColliderKind kind, const auto& collider, auto space,
-                                  const RelativeSweep<L>& path) {
-        may =
-            may || reaches(nearest_to(kind, collider, space, path.from, path.radius), path.translation, 1.0f);
+                                  const Approach<L>& approach, bool) {
+        const Mask<L> hits =
+            meets(ctx, collider, approach,
+                  nearest_to(kind, collider, space, approach.path.from, approach.radius), 1.0f);
+        may = may || hits;
     };
-    for_each_collider(ctx, sweep, end, advance_once, may);
+    for_each_collider(ctx, sweep, times_of(ctx, sweep, end), advance_once, may);
     return may;
 }
 
 template <class Ctx, class L>
 Contact<L> first_contact(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
+    const SweepTimes<L> times = times_of(ctx, sweep, end);
     Contact<L> first;
-    const auto check = [&](ColliderKind kind, const auto& collider, auto space,
-                           const RelativeSweep<L>& path) {
+    const auto check = [&](ColliderKind kind, const auto& collider, auto space, const Approach<L>& approach,
+                           auto hosts) {
         Nearest<L> nearest;
-        const Float<L> fraction = time_of_impact(ctx, kind, collider, space, path, nearest);
+        const Float<L> fraction = time_of_impact(ctx, kind, collider, space, approach, nearest);
         const auto keep = [&] {
+            Vec3<L> normal = nearest.normal;
+            if (kind == ColliderKind::capsule)
+                normal = select(dot(normal, normal) > 0.5f, normal,
+                                space.direction(collider[&ColliderData::axes].x));
+            const auto turn_back = [&] {
+                normal = space.direction(
+                    turn_to_come(collider, times.end).turn_back(space.inverse().direction(normal)));
+            };
+            if (hosts && ctx.has_turning())
+                ctx.when(has(collider[&ColliderData::flags], ColliderData::turning), turn_back, normal);
             first = {fraction,
-                     nearest.normal,
+                     normal,
                      nearest.separation,
-                     path.velocity,
+                     approach.path.velocity,
                      collider[&ColliderData::restitution],
                      collider[&ColliderData::friction],
-                     collider[&ColliderData::kill] != 0U};
+                     collider[&ColliderData::kill] != 0U,
+                     bool{hosts}};
         };
         ctx.when(fraction < first.fraction, keep, first);
     };
-    for_each_collider(ctx, sweep, end, check, first);
+    for_each_collider(ctx, sweep, times, check, first);
+
+    // The normal was found with the instance in its last pose.
+    const auto turn_back = [&] {
+        const Basis<L> then = axes_at(ctx, times.end);
+        const auto world = instance_to_world(ctx);
+        first.normal = ctx.plan.local ? then.turn_back(world.direction(first.normal))
+                                      : then.turn(world.inverse().direction(first.normal));
+    };
+    if (ctx.has_turning())
+        ctx.when(instance_is(ctx, InstanceRecord::turning) && (ctx.plan.local ? first.hosts : !first.hosts),
+                 turn_back, first.normal);
     return first;
 }
 

@@ -19,6 +19,9 @@
 //   ctx.has_rotations()                 likewise, if no instance is rotated
 //   ctx.has_closed_form()               likewise, if the host's fields have put every emitter on sub-steps
 //   ctx.has_movement()                  likewise, if no instance and no collider moves in this step
+//   ctx.has_turning()                   likewise, if none of them turns or grows in this step
+//   ctx.has_mirrors()                   likewise, if no instance has ever been mirrored
+//   ctx.has_clears()                    likewise, if no EmitterParams::cleared is set
 //   ctx.spawn(child, spawn)             appends an event for each running lane; likewise ctx.report(report)
 // clang-format on
 //
@@ -64,6 +67,44 @@ auto has(U flags, std::uint32_t flag) {
 template <class Ctx, class L = LanesOf<Ctx>>
 Float<L> seconds(Ctx& ctx, std::type_identity_t<Int<L>> ticks) {
     return to_float(ticks) * ctx(ctx.plan.values.tick);
+}
+
+// The clock of each particle's instance, in the emitter's ticks; see InstanceRecord.
+
+template <class Ctx, class Field>
+auto from_clock(Ctx& ctx, Field InstanceRecord::* usual, Field EmitterParams::* own) {
+    return ctx.plan.own_clock ? ctx.params()[own] : ctx.instance()[usual];
+}
+
+template <class Ctx>
+auto span_of(Ctx& ctx) {
+    return from_clock(ctx, &InstanceRecord::span, &EmitterParams::span);
+}
+
+template <class Ctx>
+auto lag_of(Ctx& ctx) {
+    return from_clock(ctx, &InstanceRecord::lag, &EmitterParams::lag);
+}
+
+template <class Ctx>
+auto per_tick_of(Ctx& ctx) {
+    return from_clock(ctx, &InstanceRecord::per_tick, &EmitterParams::per_tick);
+}
+
+template <class Ctx>
+auto time_of(Ctx& ctx) {
+    return from_clock(ctx, &InstanceRecord::time, &EmitterParams::time);
+}
+
+template <class Ctx>
+auto instance_is(Ctx& ctx, std::uint32_t flag) {
+    return has(ctx.instance()[&InstanceRecord::flags], flag);
+}
+
+template <class Ctx, class L = LanesOf<Ctx>>
+Float<L> size_at_birth(Ctx& ctx) {
+    const Float<L> stored = get<float>(ctx, column::size);
+    return ctx.has_mirrors() ? abs(stored) : stored;
 }
 
 }  // namespace mote::kernels

@@ -33,7 +33,7 @@ Vec3<L> vortex(const Record& force, Vec3<L> offset) {
 
 template <class Ctx, class Record, class L>
 Vec3<L> noise(Ctx& ctx, const Record& force, Vec3<L> offset, Int<L> ago) {
-    const Uint<L> time = ctx.instance()[&InstanceRecord::time].low - as_uint(ago);
+    const Uint<L> time = time_of(ctx).low - as_uint(ago);
     const SineCosine<L> phase =
         sine_cosine<L>(force[&ForceData::phase] + force[&ForceData::phase_per_tick] * time);
     const Vec3<L> at = offset * force[&ForceData::per_scale];

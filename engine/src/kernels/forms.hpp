@@ -18,6 +18,8 @@ struct FormTraits {
     Geometry geometry;
     AxisSource axis;
     std::string_view macro;  ///< Defined in its shaders.
+
+    constexpr bool is_oriented() const { return axis == AxisSource::normal || axis == AxisSource::random; }
 };
 
 constexpr FormTraits traits_of(Form form) {

@@ -27,8 +27,10 @@ template <class Ctx, class Out, class L = LanesOf<Ctx>>
 void write_elements(Ctx& ctx, Batch::Kind kind, std::type_identity_t<Uint<L>> place, Out& out) {
     const Values& values = ctx.plan.values;
     const auto write = [&](std::uint32_t index, const Appearance<L>& appearance) {
+        const Float<L> size =
+            ctx.has_mirrors() ? select(is_mirrored(ctx), -appearance.size, appearance.size) : appearance.size;
         out.template put<position_stream>(index, appearance.position.x, appearance.position.y,
-                                          appearance.position.z, appearance.size);
+                                          appearance.position.z, size);
         const Vec4<L>& color = appearance.color;
         out.template put<color_stream>(index, color.x, color.y, color.z, color.w);
     };
@@ -50,13 +52,18 @@ void write_elements(Ctx& ctx, Batch::Kind kind, std::type_identity_t<Uint<L>> pl
     appearance.size = size_if_alive(ctx, appearance.size);
     if (kind == Batch::Kind::ribbons) {
         apply_curves(ctx, values.along_ribbon, appearance.progress, appearance);
-        out.template put<spin_stream>(0, appearance.progress, strand(row_of(ctx.word(column::owner))));
+        const Uint<L> number =
+            row_of(ctx.word(column::owner)) + ctx.word(ctx.plan.columns.strand) * 0x9E3779B1U;
+        out.template put<spin_stream>(0, appearance.progress, strand(number));
     } else {
         if (ctx.plan.animated)
-            out.template put<spin_stream>(0, rotation_of(ctx) * 0.0174532925f,
+            out.template put<spin_stream>(0, rotation_of(ctx, age_in_ticks(ctx)) * 0.0174532925f,
                                           frame_of(ctx, appearance.progress));
+        const bool oriented = ctx.plan.columns.orientation != 0;
+        const Vec4<L> turn = oriented ? orientation_of(ctx) : Vec4<L>::identity();
+        if (oriented) out.template put<orientation_stream>(0, turn.x, turn.y, turn.z, turn.w);
         if (ctx.plan.has_axes()) {
-            const Vec4<L> axis = axis_of(ctx, appearance.velocity);
+            const Vec4<L> axis = axis_of(ctx, appearance.velocity, turn);
             out.template put<axis_stream>(0, axis.x, axis.y, axis.z, axis.w);
         }
     }
@@ -66,14 +73,15 @@ void write_elements(Ctx& ctx, Batch::Kind kind, std::type_identity_t<Uint<L>> pl
 /// Words in a sort key. The first is the most significant, and no two particles have all four alike.
 constexpr std::uint32_t key_words = 4;
 
-/// Ribbons go by instance and then by birth. All else goes from far to near along `forward`, as if
+/// Ribbons go by instance, strand and birth. All else goes from far to near along `forward`, as if
 /// it were nearer by `bias`.
 template <class Ctx, class L>
 std::array<Uint<L>, key_words> sort_key(Ctx& ctx, Batch::Kind kind, Vec3<L> forward, Float<L> bias) {
     const Uint64<L> id = get<Uint64<float>>(ctx, column::id);
     const Uint<L> serial = ctx.instance()[&InstanceRecord::serial];
     if (kind == Batch::Kind::ribbons)
-        return {serial, as_uint(longest_span - age_in_ticks(ctx)), id.high, id.low};
+        return {serial, ctx.word(ctx.plan.columns.strand), as_uint(longest_span - age_in_ticks(ctx)),
+                id.high + id.low};
     const Vec3<L> position = storage_to_world(ctx).point(motion_of(ctx, false).position);
     return {ordered_word(bias - dot(position, forward)), serial, id.high, id.low};
 }
@@ -105,7 +113,7 @@ ParticleRecord<L> record_of(Ctx& ctx) {
             appearance.position,
             appearance.velocity,
             appearance.size,
-            rotation_of(ctx),
+            rotation_of(ctx, age_in_ticks(ctx)),
             appearance.color};
 }
 

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <mote/effect_spec.hpp>
@@ -22,7 +23,7 @@ namespace column {
 constexpr std::uint32_t position = 0;  ///< Three columns, and then three of velocity.
 constexpr std::uint32_t ticks_left = 6;
 constexpr std::uint32_t lifetime = 7;
-constexpr std::uint32_t size = 8;
+constexpr std::uint32_t size = 8;  ///< Negative for a particle in world space that was born mirrored.
 constexpr std::uint32_t id = 9;
 constexpr std::uint32_t owner = 11;  ///< See row_of.
 constexpr std::uint32_t base_count = 12;
@@ -34,8 +35,10 @@ constexpr std::uint32_t birth_scratch = position;
 struct Columns {
     std::uint32_t rotation = 0;  ///< Degrees at birth, then degrees a second.
     std::uint32_t frame = 0;
-    std::uint32_t color = 0;    ///< Four columns.
-    std::uint32_t axis = 0;     ///< The axis stream's random number, then for a mesh its axis.
+    std::uint32_t color = 0;        ///< Four columns.
+    std::uint32_t axis = 0;         ///< The axis stream's random number, then for a mesh its axis.
+    std::uint32_t orientation = 0;  ///< A quaternion: the axes that it was born in.
+    std::uint32_t strand = 0;
     std::uint32_t impacts = 0;  ///< Collisions so far.
     std::uint32_t firings = 0;  ///< One for each sub-emitter along the path.
     std::uint32_t trail = 0;    ///< Ticks since the last sample, then the samples from the newest.
@@ -106,6 +109,8 @@ struct SubEmitterPlan {
     std::uint32_t child;
     bool align;
     bool inherit_color;
+    bool local_child;
+    bool own_strand;  ///< Each parent's children make a ribbon of their own.
 };
 
 struct SubEmitterValues {
@@ -115,7 +120,7 @@ struct SubEmitterValues {
     float inherit_velocity;
     std::uint32_t times;
     FixedLine<float> age;  ///< Of each firing along a path.
-    std::int32_t horizon;  ///< The child's.
+    std::int32_t horizon;  ///< Children that are born earlier in a step than this are skipped.
 };
 
 struct Values {
@@ -143,9 +148,9 @@ struct Values {
     float frames_per_second;
     float frames_per_life;
     float stretch;
-    Vec3<float> normal;
-    float reach;       ///< How far from a particle anything of it is drawn, for a size of 1.
-    float most_reach;  ///< Likewise for a size of 1 at birth, whatever the curves make of that.
+    Vec4<float> facing;  ///< Flat: the quaternion that turns a picture to lie across `normal`.
+    float reach;         ///< How far from a particle anything of it is drawn, for a size of 1.
+    float most_reach;    ///< Likewise for a size of 1 at birth, whatever the curves make of that.
 
     std::array<SubEmitterValues, limits::sub_emitters> sub_emitters;
     std::array<ForceData, limits::forces> forces;
@@ -164,6 +169,11 @@ constexpr bool commute(Mixing a, Mixing b) {
 struct EmitterPlan {
     Columns columns;
     bool local = false;
+    /// Its ticks are 2^tick_shift of the instance's, so that the horizon of its family fits in 2^29. A family
+    /// is the emitters that sub-emitters connect.
+    std::uint32_t tick_shift = 0;
+    /// Its clock is in its EmitterParams: it has longer ticks, or came later than its instance.
+    bool own_clock = false;
 
     Shape::Type shape = Shape::Type::point;
     bool surface = false;
@@ -185,6 +195,7 @@ struct EmitterPlan {
     bool sizeless = false;        ///< It draws nothing, and is there for its children or its events.
     bool shows_velocity = false;  ///< Its look depends on it.
     bool animated = false;        ///< It has a spin stream.
+    bool flipbook = false;        ///< Its picture has several frames.
     bool ribbon = false;
     bool sorted = false;
     std::uint32_t layer = 0;
@@ -198,21 +209,29 @@ struct EmitterPlan {
     bool substeps = false;      ///< Its paths have no closed form, or something happens along them.
     bool death_events = false;  ///< It matters where a particle dies.
     std::uint32_t capacity = ~0U;
-    std::int32_t shortest_life = 0;  ///< Ticks; 0 when one of its colliders kills.
-    /// Ticks after a birth by which the particle and all its descendants have gone.
-    std::int32_t horizon = 0;
-    float shape_radius = 0;  ///< Of the ball round the shape's position that holds all births.
+    std::int32_t shortest_life = 0;  ///< Its own ticks; 0 when one of its colliders kills.
+    /// The instance's ticks after a birth, by which the particle and all its descendants have gone.
+    std::int64_t horizon = 0;
+    std::int64_t family_horizon = 0;  ///< The longest in its family.
+    bool leads_to_reports = false;    ///< It or a descendant reports events.
+    std::uint32_t bytes_each = 0;     ///< What a particle counts for in the memory budget.
+    float shape_radius = 0;           ///< Of the ball round the shape's position that holds all births.
 
+    double tick() const { return clock_tick * static_cast<double>(1U << tick_shift); }
     bool has_axes() const { return columns.axis != 0; }
     std::uint32_t trail_points() const { return trail_segments + 2; }
 };
 
 struct EffectPlan {
-    /// Seconds: 2^-22, or a larger power of two where the horizon would not fit in 2^29 ticks.
-    double tick = 0;
-    std::int32_t horizon = 0;
-    bool substeps = false;     ///< Some emitter takes them.
-    bool capacities = false;   ///< Some emitter has one.
+    // In the instance's ticks
+    std::int64_t horizon = 0;
+    /// That of the emitters for which it matters how a long step is divided.
+    std::int64_t stepped_horizon = 0;
+    std::optional<std::int64_t> longest_round;  ///< See world::Stepper.
+
+    bool own_clocks = false;
+    bool reports = false;
+    bool ribbons = false;
     bool has_lod = false;      ///< Its births depend on the distance from a viewpoint.
     std::uint32_t layers = 0;  ///< A bit for each that it draws in.
     float site_width = 1;      ///< Metres: emissions this close would mingle, and so may share a Site.

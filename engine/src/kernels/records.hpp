@@ -3,8 +3,8 @@
 // What a world tells the kernels, and what they tell it. Every record is a plain run of 32-bit words, so the
 // same bytes serve the CPU and the GPU.
 //
-// Time is counted in ticks (see EffectPlan::tick). Within a step, a moment is named by `ago`: the ticks from
-// it to the end of the step.
+// Time is counted in ticks (see EmitterPlan::tick_shift). Within a step, a moment is named by `ago`: the
+// ticks from it to the end of the step.
 
 #include <cstdint>
 #include <utility>
@@ -20,6 +20,9 @@ using namespace lanes;
 
 template <class T>
 constexpr std::uint32_t words_in = sizeof(T) >> 2U;
+
+/// Seconds in a tick of an instance's clock.
+constexpr double clock_tick = 0x1p-22;
 
 /// The most ticks that a kernel sees in a step. All that lived before so long a step is gone after it, with
 /// its descendants, so a longer one is the same.
@@ -90,9 +93,14 @@ struct InstanceRecord {
     static constexpr std::int32_t cleared = -1;  ///< A span in which its particles vanish at once.
 
     static constexpr std::uint32_t vacant = 1;   ///< No particle refers to it.
-    static constexpr std::uint32_t rotated = 2;  ///< `rotation` or `turned` is not trivial.
-    static constexpr std::uint32_t moving = 4;   ///< One of `moved`, `grown` and `turned` is not zero.
-    static constexpr std::uint32_t rebased = 8;  ///< For the rebase kernel.
+    static constexpr std::uint32_t rotated = 2;  ///< `axes` or `turned` is not trivial.
+    static constexpr std::uint32_t moving =
+        4;  ///< It is turning, has `moved`, or has a velocity from the host.
+    static constexpr std::uint32_t rebased = 8;    ///< For the rebase kernel.
+    static constexpr std::uint32_t turning = 16;   ///< `grown` or `turned` is not zero.
+    static constexpr std::uint32_t mirrored = 32;  ///< `axes` reverse X.
+    static constexpr std::uint32_t flipped =
+        64;  ///< The host mirrors it, be the world's own axes mirrored or not.
 
     Vec3<float> position;
     float scale;
@@ -106,7 +114,7 @@ struct InstanceRecord {
     Uint64<float> time;    ///< Ticks that it has played.
     Vec4<float> rotation;
     Vec4<float> turned;
-    Basis<float> axes;  ///< Those of `rotation`.
+    Basis<float> axes;  ///< Those of `rotation`, and of the mirror.
 };
 
 /// What belongs to one emitter of one instance.
@@ -117,6 +125,18 @@ struct EmitterParams {
     Vec4<float> tint;
     std::uint32_t child_quality;     ///< For its sub-emitters, up to full_quality.
     std::uint32_t stopped_children;  ///< A bit for each sub-emitter that is beyond its distance.
+
+    /// The instance's velocity is this, and this share of its movement's.
+    Vec3<float> velocity;
+    float movement_share;
+    std::int32_t reported_ticks;  ///< The host hears of the events of so many of the step's last ticks.
+    std::uint32_t jumps;          ///< How often the instance has been teleported.
+    std::uint32_t cleared;        ///< 1 if this emitter's particles vanish at once, though others' stay.
+
+    // As in InstanceRecord, for an emitter with a clock of its own
+    std::int32_t span, lag;
+    float per_tick;
+    Uint64<float> time;
 };
 
 /// An order for births with consecutive ids at evenly spaced times.
@@ -136,9 +156,10 @@ struct Spawn {
     Vec3<L> velocity;
     Vec3<L> up;  ///< A unit vector, or zero for the instance's own.
     Vec4<L> color;
+    Uint<L> strand;  ///< A ribbon joins the particles of an instance that have the same.
 
     auto fields() {
-        return std::tie(owner, count, id, ago, flags, delay, skip, position, velocity, up, color);
+        return std::tie(owner, count, id, ago, flags, delay, skip, position, velocity, up, color, strand);
     }
 };
 
@@ -150,7 +171,7 @@ struct Report {
     Uint<L> emitter;
     Uint<L> collision;  ///< 1, or 0 for a death.
     Uint64<L> id;
-    Uint64<L> step_end;  ///< InstanceRecord::time.
+    Uint64<L> step_end;  ///< In the emitter's ticks.
     Int<L> ago;
     Vec3<L> position;
     Vec3<L> velocity;
@@ -199,6 +220,9 @@ constexpr bool is_known(ColliderKind kind) {
 }
 
 struct ColliderData {
+    static constexpr std::uint32_t added = 1;    ///< In this step, so all that is inside it was caught there.
+    static constexpr std::uint32_t turning = 2;  ///< It turns or grows in this step.
+
     ColliderKind kind;
     Vec3<float> position;  ///< At the end of the step.
     Vec3<float> moved;     ///< During the step.
@@ -209,6 +233,10 @@ struct ColliderData {
     float restitution;
     float friction;
     std::uint32_t kill;
+    std::uint32_t flags;
+    Vec4<float> turn;   ///< A quaternion, from its axes at the start of the step to those at the end.
+    Vec3<float> grown;  ///< Of `half_size`, during the step.
+    float radius_grown;
 };
 
 /// What holds for a whole world during one step.

@@ -4,6 +4,54 @@
 
 namespace mote::kernels {
 
+/// The share of the step's movement that is still to come, `ago` ticks before its end.
+template <class Ctx, class L = LanesOf<Ctx>>
+Float<L> share_to_come(Ctx& ctx, std::type_identity_t<Int<L>> ago) {
+    return min(to_float(ago) * per_tick_of(ctx), 1.0f);
+}
+
+/// The instance's rotation with so much of the step's movement to come. It is not of unit length.
+template <class Ctx, class L>
+Vec4<L> rotation_at(Ctx& ctx, Float<L> to_come) {
+    return ctx.instance()[&InstanceRecord::rotation] - ctx.instance()[&InstanceRecord::turned] * to_come;
+}
+
+template <class Ctx, class L>
+Basis<L> axes_at(Ctx& ctx, Float<L> to_come) {
+    Basis<L> axes = basis_of(rotation_at(ctx, to_come));
+    if (ctx.has_mirrors()) axes.x = select(instance_is(ctx, InstanceRecord::mirrored), -axes.x, axes.x);
+    return axes;
+}
+
+/// Where an instance was during the step.
+template <class L>
+struct PastPose {
+    Vec3<L> position;
+    Float<L> scale;
+    Basis<L> axes;
+
+    Vec3<L> to_world(Vec3<L> point) const { return position + axes.turn(point) * scale; }
+    Vec3<L> from_world(Vec3<L> point) const { return axes.turn_back(point - position) * (1.0f / scale); }
+};
+
+template <class Ctx, class L>
+PastPose<L> pose_at(Ctx& ctx, Float<L> to_come) {
+    const auto instance = ctx.instance();
+    return {instance[&InstanceRecord::position] - instance[&InstanceRecord::moved] * to_come,
+            max(instance[&InstanceRecord::scale] - instance[&InstanceRecord::grown] * to_come, 1e-6f),
+            axes_at(ctx, to_come)};
+}
+
+/// What there is to inherit, `ago` ticks before the end of a step in which part of the instance has `moved`.
+/// Before the step, as in a prewarm, it stood still.
+template <class Ctx, class L>
+Vec3<L> instance_velocity(Ctx& ctx, Vec3<L> moved, Int<L> ago) {
+    const Float<L> per_second = per_tick_of(ctx) * ctx(ctx.plan.values.ticks_per_second);
+    const Vec3<L> velocity = moved * (per_second * ctx.params()[&EmitterParams::movement_share]) +
+                             ctx.params()[&EmitterParams::velocity];
+    return select(ago <= span_of(ctx), velocity, Vec3<L>::all(0.0f));
+}
+
 /// Takes points and vectors from the instance's own space to the world's, as it is at the end of the step; or
 /// with `Inverse`, back. Where the emitter's structure makes the two spaces one, it does no arithmetic at
 /// all. It holds no lanes, and so takes no registers.
@@ -21,8 +69,8 @@ struct SpaceTransform {
         const Basis<L> axes = ctx.instance()[&InstanceRecord::axes];
         // Even the identity would change the sign of a zero, and so let one instance's rotation reach
         // another's bits.
-        return select(has(ctx.instance()[&InstanceRecord::flags], InstanceRecord::rotated),
-                      Inverse ? axes.turn_back(v) : axes.turn(v), v);
+        return select(instance_is(ctx, InstanceRecord::rotated), Inverse ? axes.turn_back(v) : axes.turn(v),
+                      v);
     }
 
     /// A length, or a vector whose direction is to stay.
@@ -39,6 +87,14 @@ struct SpaceTransform {
         if (!differs) return p;
         const Vec3<L> origin = ctx.instance()[&InstanceRecord::position];
         return Inverse ? vector(p - origin) : origin + vector(p);
+    }
+
+    // The same, with the instance in an earlier pose. They are for spaces that differ.
+    static Vec3<L> direction(const PastPose<L>& pose, Vec3<L> v) {
+        return Inverse ? pose.axes.turn_back(v) : pose.axes.turn(v);
+    }
+    static Vec3<L> point(const PastPose<L>& pose, Vec3<L> p) {
+        return Inverse ? pose.from_world(p) : pose.to_world(p);
     }
 
     /// How far something that is still in the first space has moved in the second, during the step.

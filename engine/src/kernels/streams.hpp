@@ -13,7 +13,14 @@
 namespace mote::kernels {
 
 /// An index into `streams`.
-enum StreamId : std::uint32_t { position_stream, color_stream, spin_stream, axis_stream, stream_count };
+enum StreamId : std::uint32_t {
+    position_stream,
+    color_stream,
+    spin_stream,
+    axis_stream,
+    orientation_stream,
+    stream_count
+};
 
 struct StreamFormat {
     std::string_view attribute;  ///< Its name in vertex shaders.
@@ -48,6 +55,8 @@ inline constexpr std::array<StreamFormat, stream_count> streams{{
     {"a_color", 4, true, [](const EmitterPlan&) { return true; }, true, &Batch::colors},
     {"a_spin", 2, false, [](const EmitterPlan& plan) { return plan.animated; }, true, nullptr, &Batch::spins},
     {"a_axis", 4, false, [](const EmitterPlan& plan) { return plan.has_axes(); }, false, nullptr, &Batch::axes},
+    {"a_orientation", 4, false, [](const EmitterPlan& plan) { return plan.columns.orientation != 0; }, false, nullptr,
+     &Batch::orientations},
 }};
 // clang-format on
 
@@ -56,6 +65,7 @@ static_assert(streams[color_stream].bytes() == sizeof(stream::Color));
 static_assert(streams[spin_stream].bytes() == sizeof(stream::Spin));
 static_assert(streams[spin_stream].bytes() == sizeof(stream::Strand));
 static_assert(streams[axis_stream].bytes() == sizeof(stream::Axis));
+static_assert(streams[orientation_stream].bytes() == sizeof(stream::Orientation));
 
 /// Calls `visit.template operator()<Id>()` for each stream, so that its format is a constant there.
 template <class Visit>

@@ -5,6 +5,7 @@
 #include "kernels/colliders.hpp"
 #include "kernels/events.hpp"
 #include "kernels/forces.hpp"
+#include "kernels/orientation.hpp"
 #include "kernels/trail.hpp"
 
 namespace mote::kernels {
@@ -33,13 +34,41 @@ Vec3<L> forces_at(Ctx& ctx, Vec3<L> position, Int<L> ago) {
         sum = sum + acceleration_from(ctx, kind, force, world_to_storage(ctx), position, ago);
     };
     ctx.each_host_force(add, sum);
-    return clamp(sum, Vec3<L>::all(-1e12f), Vec3<L>::all(1e12f));
+    return bounded(sum);
+}
+
+/// `from + travel`, for a move of `ticks` that ends at `age`.
+///
+/// Far from the origin, floats lie further apart than a slow particle moves in a sub-step, and rounding to
+/// the nearest would hold it still. There it moves by whole gaps, as many as it would have crossed had it
+/// always had this speed. That is Bresenham's method, and needs no column for the remainder.
+template <class Ctx, class L>
+Vec3<L> displaced(Ctx& ctx, Vec3<L> from, Vec3<L> travel, Int<L> age, Int<L> ticks) {
+    constexpr float far_out = 128;
+    constexpr float most_gaps = 256;  // Beyond that, rounding changes the speed by less than 0.2%.
+    Vec3<L> to = from + travel;
+    const auto by_whole_gaps = [&] {
+        const Float<L> moves = to_float(as_int(as_uint(age) & 0xFFFFFFU)) / to_float(max(ticks, Int<L>(1)));
+        const auto along = [&](Float<L> x, Float<L> move) {
+            const Uint<L> exponent = as_uint(max(abs(x), far_out)) & 0x7F800000U;
+            const Float<L> gaps = min(abs(move) * as_float((277U << 23U) - exponent), most_gaps);
+            const Float<L> so_far = min(gaps * moves, 1e9f);
+            const Float<L> whole = to_float(to_int(so_far - to_float(to_int(so_far)) + gaps));
+            return x + select(abs(x) >= far_out && gaps < most_gaps,
+                              times_sign(whole * as_float(exponent - (23U << 23U)), move), move);
+        };
+        to = {along(from.x, travel.x), along(from.y, travel.y), along(from.z, travel.z)};
+    };
+    ctx.when(max(abs(from.x), max(abs(from.y), abs(from.z))) >= far_out, by_whole_gaps, to);
+    return to;
 }
 
 /// Carries a particle along a sub-step's sweep, off whatever it meets. On entry, `state` has the time and the
-/// velocity of the sweep's end, and `start` is the velocity at its start.
+/// velocity of the sweep's end, and `start` is the velocity at its start. It lasts `ticks`, and ends at
+/// `age`.
 template <class Ctx, class L>
-void collide(Ctx& ctx, Sweep<L> sweep, Vec3<L> start, Vec3<L> acceleration, SubstepState<L>& state) {
+void collide(Ctx& ctx, Sweep<L> sweep, Vec3<L> start, Vec3<L> acceleration, Int<L> age, Int<L> ticks,
+             SubstepState<L>& state) {
     Uint<L> sweeps_left = sweeps_per_substep;
     const auto respond = [&](const Contact<L>& contact) {
         const Vec3<L> end = state.motion.velocity;
@@ -60,17 +89,24 @@ void collide(Ctx& ctx, Sweep<L> sweep, Vec3<L> start, Vec3<L> acceleration, Subs
         const Mask<L> bounces = approach * contact.restitution > gentle;
         start = rebound(select(bounces, impact.motion.velocity, end), contact,
                         select(bounces, contact.restitution, Float<L>(0.0f)));
+        if (ctx.plan.columns.rotation != 0) {
+            const Mask<L> rests =
+                !bounces && !contact.kill && rough_length(start - contact.velocity) <= gentle * 0.25f;
+            ctx.when(rests, [&] { stop_turning(ctx, age); });
+        }
         const Vec3<L> after = select(bounces, start + (end - impact.motion.velocity), start);
         sweep = {impact.motion.position, (start + after) * (remaining * 0.5f), remaining};
+        // Should no sweep be left, it keeps up with the surface.
+        const Vec3<L> carried = impact.motion.position + contact.velocity * remaining;
         state = select(contact.kill, SubstepState<L>{impact.motion, impact.ago, impact.ago},
-                       SubstepState<L>{{impact.motion.position, after}, state.ago, state.death});
+                       SubstepState<L>{{carried, after}, state.ago, state.death});
     };
     const auto try_sweep = [&] {
         const Contact<L> contact = first_contact(ctx, sweep, state.ago);
-        const Mask<L> meets = contact.fraction <= 1.0f;
-        state.motion.position = sweep.from + sweep.translation;
-        ctx.when(meets, [&] { respond(contact); }, sweep, start, state);
-        sweeps_left = select(meets && !contact.kill, sweeps_left - 1U, Uint<L>(0U));
+        const Mask<L> hits = contact.fraction <= 1.0f;
+        state.motion.position = displaced(ctx, sweep.from, sweep.translation, age, ticks);
+        ctx.when(hits, [&] { respond(contact); }, sweep, start, state);
+        sweeps_left = select(hits && !contact.kill, sweeps_left - 1U, Uint<L>(0U));
     };
     ctx.loop([&] { return sweeps_left != 0U; }, try_sweep, sweep, start, state, sweeps_left);
 }
@@ -121,13 +157,14 @@ void take_substep(Ctx& ctx, Int<L> birth, SubstepState<L>& state) {
         velocity = cap(velocity, limit);
         travel = cap(travel, limit * duration);
     }
-    state = {{start.position + travel, velocity}, from.ago - ticks, from.death};
+    const Int<L> age = birth - (from.ago - ticks);
+    state = {{displaced(ctx, start.position, travel, age, ticks), velocity}, from.ago - ticks, from.death};
 
     if (ctx.plan.colliders != 0 || ctx.has_host_fields()) {
         const Sweep<L> sweep{start.position, travel, duration};
         ctx.when(
-            may_hit(ctx, sweep, state.ago), [&] { collide(ctx, sweep, start.velocity, acceleration, state); },
-            state);
+            may_hit(ctx, sweep, state.ago),
+            [&] { collide(ctx, sweep, start.velocity, acceleration, age, ticks, state); }, state);
     }
     if (ctx.plan.columns.firings != 0) fire_along_path(ctx, birth, from, state);
     if (ctx.plan.columns.trail != 0) {

@@ -61,13 +61,15 @@ struct Basis {
     Vec3<L> turn_back(Vec3<L> v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
 };
 
+/// The height of `up` at which basis_around has its seam. No shape puts many of its normals there, so
+/// rounding rarely picks a side.
+constexpr float basis_seam = -0.6789f;
+
 /// Axes whose Y is the unit vector `up`; the identity for +Y. After Duff and others, "Building an
 /// Orthonormal Basis, Revisited" (2017).
 template <class L>
 Basis<L> basis_around(Vec3<L> up) {
-    // The formula has a seam. Here it is where no shape puts many of its normals, so rounding rarely picks a
-    // side.
-    const Float<L> sign = select(up.y < -0.6789f, Float<L>(-1.0f), Float<L>(1.0f));
+    const Float<L> sign = select(up.y < basis_seam, Float<L>(-1.0f), Float<L>(1.0f));
     const Float<L> a = -1.0f / (sign + up.y);
     const Float<L> b = up.x * up.z * a;
     return {{1.0f + sign * up.x * up.x * a, -sign * up.x, sign * b}, up, {b, -up.z, sign + up.z * up.z * a}};
@@ -80,6 +82,7 @@ struct Vec4 {
 
     auto fields() { return std::tie(x, y, z, w); }
     static Vec4 all(Float<L> value) { return {value, value, value, value}; }
+    static Vec4 identity() { return {0.0f, 0.0f, 0.0f, 1.0f}; }
 
     friend Vec4 operator+(Vec4 a, Vec4 b) { return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w}; }
     friend Vec4 operator-(Vec4 a, Vec4 b) { return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w}; }
@@ -96,6 +99,28 @@ Basis<L> basis_of(Vec4<L> q) {
     return {{1.0f - (q.y * s.y + q.z * s.z), q.x * s.y + q.w * s.z, q.x * s.z - q.w * s.y},
             {q.x * s.y - q.w * s.z, 1.0f - (q.x * s.x + q.z * s.z), q.y * s.z + q.w * s.x},
             {q.x * s.z + q.w * s.y, q.y * s.z - q.w * s.x, 1.0f - (q.x * s.x + q.y * s.y)}};
+}
+
+/// The rotation by `second` after `first`.
+template <class L>
+Vec4<L> compose(Vec4<L> second, Vec4<L> first) {
+    const Vec3<L> a{second.x, second.y, second.z};
+    const Vec3<L> b{first.x, first.y, first.z};
+    const Vec3<L> axis = b * second.w + a * first.w + cross(a, b);
+    return {axis.x, axis.y, axis.z, second.w * first.w - dot(a, b)};
+}
+
+/// The same rotation, as it looks in a mirror that reverses X.
+template <class L>
+Vec4<L> mirror_image(Vec4<L> q) {
+    return {q.x, -q.y, -q.z, q.w};
+}
+
+/// The rotation of `basis_around(up)`, as a quaternion that is not of unit length.
+template <class L>
+Vec4<L> quaternion_around(Vec3<L> up) {
+    return select(up.y < basis_seam, Vec4<L>{1.0f - up.y, up.x, 0.0f, up.z},
+                  Vec4<L>{up.z, 0.0f, -up.x, 1.0f + up.y});
 }
 
 }  // namespace mote::lanes

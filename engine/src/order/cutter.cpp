@@ -10,10 +10,11 @@ constexpr std::size_t most_pairs = 200'000;
 constexpr int most_slices = 32;
 
 /// However many things pass through a deep clump, it is cut once for each line at most. Deep clumps that pass
-/// through each other are cut at the same depths, so their draws merge.
-float nearest_grid_line(float depth, const ViewVolume& view) {
+/// through each other are cut at the same depths, so their draws merge. The line lies behind the depth, so
+/// that all of the clump that is behind it is drawn before whatever asked for the cut.
+float grid_line_behind(float depth, const ViewVolume& view) {
     constexpr float grid_spacing = Cutter::grid_spacing;
-    const auto snap = [](float value, float spacing) { return std::round(value / spacing) * spacing; };
+    const auto snap = [](float value, float spacing) { return std::ceil(value / spacing) * spacing; };
     const float line = view.height_per_depth == 0
                            ? snap(depth, view.height_at_zero * grid_spacing)
                            : view.eye_depth + std::exp(snap(std::log(depth - view.eye_depth),
@@ -86,7 +87,7 @@ void Cutter::cut(std::span<const Clump> clumps, std::span<const Piece> pieces, c
         if (clump.interleaves || sliced_[index] != 0)
             for_each_slice(clump, pieces, [&](float key) { keys_.push_back(key); });
         if (clump.deep) {
-            for (float& key : keys_) key = nearest_grid_line(key, view);
+            for (float& key : keys_) key = grid_line_behind(key, view);
         }
         std::ranges::sort(keys_, std::greater());
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "backend/footprint.hpp"
 #include "backend/view_volume.hpp"
 #include "order/pieces.hpp"
 
@@ -23,6 +24,7 @@ public:
     /// `eye_depth`.
     void cut(std::span<const Clump> clumps, std::span<const Piece> pieces, const ViewVolume& view,
              std::vector<Segment>& segments);
+    std::size_t bytes() const { return footprint(by_depth_, cuts_, sliced_, keys_); }
 
 private:
     struct Cut {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "backend/footprint.hpp"
 #include "order/pieces.hpp"
 
 namespace mote::order {
@@ -21,6 +22,10 @@ public:
     std::span<const std::uint32_t> draws() const { return draws_; }
     /// The segments' indices, from back to front.
     std::span<const std::uint32_t> sequence() const { return sequence_; }
+    std::size_t bytes() const {
+        return footprint(keyed_, sequence_, draws_, earlier_draw_, latest_draw_, earliest_,
+                         sources_unordered_, open_, grids_);
+    }
 
 private:
     /// A piece of which some segments have been placed, and some not.

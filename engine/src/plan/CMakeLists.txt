@@ -1,1 +1,1 @@
-target_sources(mote_core PRIVATE pack.cpp make_plan.cpp)
+target_sources(mote_core PRIVATE lineage.cpp make_plan.cpp pack.cpp work.cpp)

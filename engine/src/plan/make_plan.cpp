@@ -3,70 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/instance_data.hpp"
 #include "plan/pack.hpp"
+#include "plan/work.hpp"
 
 namespace mote::plan {
 
 using namespace kernels;
 
 namespace {
-
-/// A step at 60 Hz, with its jitter, is one sub-step.
-constexpr double longest_substep = 1.0 / 50;
-
-/// However briefly particles live, a step up to this long tells the host of each of them.
-constexpr double longest_reported_step = 0.25;
-
-constexpr double shortest_trail_interval = 0.001;
-
-/// An emitter's sub-emitters, with their triggers.
-template <class Visit>
-void for_each_sub_emitter(const Emitter& emitter, Visit visit) {
-    const std::array lists{&emitter.on_birth, &emitter.on_death, &emitter.on_collision, &emitter.along_path};
-    for (std::uint32_t trigger = 0; trigger < lists.size(); ++trigger) {
-        for (std::uint32_t index = 0; index < lists[trigger]->size(); ++index) {
-            visit(static_cast<Trigger>(trigger), index, (*lists[trigger])[index]);
-        }
-    }
-}
-
-double trail_interval(const Trail& trail) {
-    return std::max(double{trail.duration} / trail.segments, shortest_trail_interval);
-}
-
-/// What an emitter's place among its parents and children decides.
-struct Lineage {
-    double horizon = -1;  ///< Seconds; see EmitterPlan::horizon.
-    bool inherits_color = false;
-    bool thinned = false;  ///< The quality factor reaches it, directly or through an ancestor.
-};
-
-std::vector<Lineage> trace_lineage(const EffectSpec& spec, std::vector<std::uint32_t>& order) {
-    std::vector<Lineage> lineage(spec.emitters.size());
-    const auto visit = [&](auto& again, std::uint32_t index) -> double {
-        if (lineage[index].horizon >= 0) return lineage[index].horizon;
-        const Emitter& emitter = spec.emitters[index];
-        double afterlife = emitter.trail ? trail_interval(*emitter.trail) * emitter.trail->segments : 0;
-        for_each_sub_emitter(emitter, [&](Trigger, std::uint32_t, const SubEmitter& sub) {
-            const std::uint32_t child = find_emitter(spec, sub.emit);
-            afterlife = std::max(afterlife, again(again, child));
-            lineage[child].inherits_color |= sub.inherit_color;
-        });
-        order.insert(order.begin(), index);
-        const bool reports = emitter.report_deaths || emitter.report_collisions;
-        return lineage[index].horizon =
-                   std::max(emitter.lifetime.high + afterlife, reports ? longest_reported_step : 0);
-    };
-    for (auto index = static_cast<std::uint32_t>(lineage.size()); index-- > 0;) visit(visit, index);
-
-    for (const std::uint32_t index : order) {
-        lineage[index].thinned |= !spec.emitters[index].essential;
-        for_each_sub_emitter(spec.emitters[index], [&](Trigger, std::uint32_t, const SubEmitter& sub) {
-            lineage[find_emitter(spec, sub.emit)].thinned |= lineage[index].thinned;
-        });
-    }
-    return lineage;
-}
 
 Columns choose_columns(const Emitter& emitter, const Lineage& lineage) {
     const auto used = [](const Range& range) { return range.low != 0 || range.high != 0; };
@@ -82,6 +27,8 @@ Columns choose_columns(const Emitter& emitter, const Lineage& lineage) {
     columns.color = take(colored, 4);
     const AxisSource axis = traits_of(emitter.form).axis;
     columns.axis = take(axis != AxisSource::none, axis == AxisSource::random ? 4 : 1);
+    columns.orientation = take(traits_of(emitter.form).is_oriented(), 4);
+    columns.strand = take(emitter.ribbon.has_value(), 1);
     columns.impacts = take(!emitter.on_collision.empty(), 1);
     columns.firings = take(!emitter.along_path.empty(), emitter.along_path.size());
     if (emitter.trail) columns.trail = take(true, 1 + 3 * (emitter.trail->segments + 1));
@@ -208,6 +155,15 @@ float shape_radius(const Shape& shape) {
     std::unreachable();
 }
 
+/// A flat picture stands upright on a wall, and on a floor its right is +X.
+Vec4<float> facing(Vec3<float> normal) {
+    const Vec3<float> level{normal.z, 0, -normal.x};
+    const Vec3<float> right = dot(level, level) > 1e-8f
+                                  ? unit_or(level, level)
+                                  : unit_or(cross(cross(normal, {1, 0, 0}), normal), level);
+    return quaternion_of({right, cross(normal, right), normal});
+}
+
 void plan_appearance(const Emitter& emitter, EmitterPlan& plan) {
     Values& values = plan.values;
     const auto or_level = []<class Point>(const std::vector<Point>& points, Point level) {
@@ -228,7 +184,7 @@ void plan_appearance(const Emitter& emitter, EmitterPlan& plan) {
     values.frames_per_second = book.fps;
     values.frames_per_life = book.cycles * static_cast<float>(book.columns * book.rows);
     values.stretch = emitter.stretch;
-    values.normal = pack_direction(emitter.normal);
+    values.facing = facing(pack_direction(emitter.normal));
     values.reach = reach(emitter);
     values.most_reach = values.reach * widest(emitter.size_over_life) * widest(emitter.size_by_speed);
     plan.shape_radius = shape_radius(emitter.shape);
@@ -240,73 +196,108 @@ void plan_appearance(const Emitter& emitter, EmitterPlan& plan) {
     plan.animated =
         plan.columns.rotation != 0 || plan.columns.frame != 0 || book.fps != 0 || book.cycles != 0;
     plan.sizeless = emitter.size.high == 0;
+    plan.flipbook = book.columns * book.rows > 1;
     plan.ribbon = emitter.ribbon.has_value();
     plan.sorted = emitter.sort.value_or(plan.mixing == Mixing::covers);
 }
 
-}  // namespace
-
-std::uint32_t find_emitter(const EffectSpec& spec, const std::string& name) {
-    return static_cast<std::uint32_t>(std::ranges::find(spec.emitters, name, &Emitter::name) -
-                                      spec.emitters.begin());
-}
-
-EffectPlan make_plan(const EffectSpec& spec) {
-    EffectPlan effect{.tick = 0x1p-22, .has_lod = !spec.lod.quality_by_distance.empty()};
-    const std::vector<Lineage> lineage = trace_lineage(spec, effect.order);
+void plan_ticks(std::span<const Lineage> lineage, const Lineage& own, EmitterPlan& plan) {
     // The margin covers the rounding of each lifetime, from parent to last descendant, to a float and then to
     // a tick.
     const auto ticks = [&](double seconds) {
-        return seconds * (1 + 1e-6) / effect.tick + limits::generations;
+        return seconds * (1 + 1e-6) / plan.tick() + limits::generations;
     };
-    const auto horizon = [&](std::uint32_t index) {
-        return static_cast<std::int32_t>(ticks(lineage[index].horizon));
-    };
+    double longest = 0;
     for (const Lineage& line : lineage) {
-        while (2 * ticks(line.horizon) >= longest_span) effect.tick *= 2;
+        if (line.family != own.family) continue;
+        longest = std::max(longest, line.horizon);
+        while (2 * ticks(line.horizon + (line.leads_to_reports ? limits::reported_step : 0)) >= longest_span)
+            ++plan.tick_shift;
     }
+    plan.own_clock = plan.tick_shift != 0;
+    plan.horizon = static_cast<std::int64_t>(ticks(own.horizon)) << plan.tick_shift;
+    plan.family_horizon = static_cast<std::int64_t>(ticks(longest)) << plan.tick_shift;
+    plan.leads_to_reports = own.leads_to_reports;
+}
 
+/// See SubEmitterValues::horizon.
+std::int32_t skipped_before(const EmitterPlan& child) {
+    return child.leads_to_reports ? longest_span
+                                  : static_cast<std::int32_t>(child.horizon >> child.tick_shift);
+}
+
+/// Its columns and its instance data, of which a sort keeps a second copy.
+std::uint32_t bytes_each(const EmitterPlan& plan) {
+    std::size_t data = 0;
+    for (const Batch::Kind kind : batch_kinds) {
+        for (const StreamFormat& format : streams) {
+            if (draws_kind(plan, kind) && format.is_in(plan, kind))
+                data += format.bytes() * (kind == Batch::Kind::trails ? plan.trail_points() : 1);
+        }
+    }
+    return static_cast<std::uint32_t>(plan.columns.count * sizeof(std::uint32_t) +
+                                      data * (plan.sorted ? 2 : 1));
+}
+
+}  // namespace
+
+EffectPlan make_plan(const EffectSpec& spec, const std::optional<Axes>& axes) {
+    EffectPlan effect{.has_lod = !spec.lod.quality_by_distance.empty()};
+    const std::vector<Lineage> lineage = trace_lineage(spec, effect.order);
     effect.emitters.resize(spec.emitters.size());
+    for (std::size_t index = 0; index < lineage.size(); ++index)
+        plan_ticks(lineage, lineage[index], effect.emitters[index]);
+
     for (std::uint32_t index = 0; index < spec.emitters.size(); ++index) {
         const Emitter& emitter = spec.emitters[index];
         EmitterPlan& plan = effect.emitters[index];
         plan.columns = choose_columns(emitter, lineage[index]);
         plan.local = emitter.space == Space::local;
         plan.capacity = emitter.capacity.value_or(~0U);
-        plan.horizon = horizon(index);
+
         effect.horizon = std::max(effect.horizon, plan.horizon);
         plan.values.emitter = index;
-        plan.values.tick = static_cast<float>(effect.tick);
-        plan.values.ticks_per_second = static_cast<float>(1 / effect.tick);
+        plan.values.tick = static_cast<float>(plan.tick());
+        plan.values.ticks_per_second = static_cast<float>(1 / plan.tick());
         plan_birth(emitter, plan);
-        plan_motion(emitter, effect.tick, plan);
+        plan_motion(emitter, plan.tick(), plan);
+        if (axes) plan.values.acceleration = basis_of(*axes).turn(plan.values.acceleration);
         plan_appearance(emitter, plan);
-        effect.substeps |= plan.substeps;
+        plan.bytes_each = bytes_each(plan);
+        effect.own_clocks |= plan.own_clock;
+        effect.reports |= plan.leads_to_reports;
+        effect.ribbons |= plan.ribbon;
         effect.has_lod |= emitter.max_distance.has_value();
         effect.site_width = std::max(effect.site_width, emitter.size.high);
         effect.layers |= 1U << emitter.layer;
-        effect.capacities |= emitter.capacity.has_value();
+
         if (std::ranges::none_of(emitter.colliders, &Collider::kill)) {
             // Less the rounding of a draw from the range.
             plan.shortest_life = static_cast<std::int32_t>(
-                (emitter.lifetime.low - emitter.lifetime.high * 1e-6) / effect.tick);
+                (emitter.lifetime.low - emitter.lifetime.high * 1e-6) / plan.tick());
         }
 
         for_each_sub_emitter(emitter, [&](Trigger trigger, std::uint32_t position, const SubEmitter& sub) {
             const std::uint32_t child = find_emitter(spec, sub.emit);
             // Thinning both parents and children would square the quality factor.
             const bool thin = !lineage[index].thinned && !spec.emitters[child].essential;
-            const double interval = std::min(1 / (sub.rate * effect.tick), double{longest_span});
-            plan.values.sub_emitters[plan.sub_emitters.size()] = {.count = sub.count,
-                                                                  .least_quality = thin ? 0 : full_quality,
-                                                                  .probability = sub.probability,
-                                                                  .inherit_velocity = sub.inherit_velocity,
-                                                                  .times = sub.times,
-                                                                  .age = {1U << 31U, pack_interval(interval)},
-                                                                  .horizon = horizon(child)};
-            plan.sub_emitters.push_back({trigger, position, child, sub.align, sub.inherit_color});
+            const double interval = std::min(1 / (sub.rate * plan.tick()), double{longest_span});
+            plan.values.sub_emitters[plan.sub_emitters.size()] = {
+                .count = sub.count,
+                .least_quality = thin ? 0 : full_quality,
+                .probability = sub.probability,
+                .inherit_velocity = sub.inherit_velocity,
+                .times = sub.times,
+                .age = {1U << 31U, pack_interval(interval)},
+                .horizon = skipped_before(effect.emitters[child])};
+            // A lone child is no ribbon, so those of births and deaths join up with other parents'.
+            const bool several = sub.count > 1 || trigger == Trigger::path || trigger == Trigger::collision;
+            plan.sub_emitters.push_back({trigger, position, child, sub.align, sub.inherit_color,
+                                         spec.emitters[child].space == Space::local,
+                                         several && spec.emitters[child].ribbon});
         });
     }
+    plan_rounds(spec, effect);
     return effect;
 }
 
@@ -318,9 +309,9 @@ bool same_storage(const EffectPlan& a, const EffectPlan& b) {
             if (plan.sub_emitters[index].trigger == Trigger::path)
                 intervals.push_back(join(plan.values.sub_emitters[index].age.step));
         }
-        return std::tuple(plan.columns, plan.local, intervals);
+        return std::tuple(plan.columns, plan.local, plan.tick_shift, intervals);
     };
-    return a.tick == b.tick && std::ranges::equal(a.emitters, b.emitters, {}, storage, storage);
+    return std::ranges::equal(a.emitters, b.emitters, {}, storage, storage);
 }
 
 }  // namespace mote::plan

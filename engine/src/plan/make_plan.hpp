@@ -2,17 +2,16 @@
 
 // Turns a checked effect into the plan that the kernels read.
 
-#include "kernels/plan.hpp"
+#include <mote/instance_data.hpp>
+
+#include "plan/lineage.hpp"
 
 namespace mote::plan {
 
-/// `spec` has been checked.
-kernels::EffectPlan make_plan(const EffectSpec& spec);
+/// `spec` has been checked, and so have the world's `axes`.
+kernels::EffectPlan make_plan(const EffectSpec& spec, const std::optional<Axes>& axes = {});
 
-/// True when the particles of one plan can carry on under the other.
+/// Whether particles that were born under one plan can live on under the other as they are.
 bool same_storage(const kernels::EffectPlan& a, const kernels::EffectPlan& b);
-
-/// The index of the emitter with this name, which a checked effect has.
-std::uint32_t find_emitter(const EffectSpec& spec, const std::string& name);
 
 }  // namespace mote::plan

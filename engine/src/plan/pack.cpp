@@ -81,6 +81,18 @@ void pack_mesh(const Mesh& mesh, Vec3<float> scale, Tables& tables, ShapeValues&
 
 }  // namespace
 
+Vec4<float> quaternion_of(const Basis<float>& axes) {
+    const auto& [x, y, z] = axes;
+    // Each row is the quaternion times four times one of its parts. The largest is the most precise.
+    const std::array<Vec4<float>, 4> rows{{{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
+                                           {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                                           {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                                           {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}}};
+    Vec4<float> best = rows[3];
+    for (const Vec4<float>& row : rows) best = dot(row, row) > dot(best, best) ? row : best;
+    return best * (1 / std::sqrt(dot(best, best)));
+}
+
 Vec3<float> pack_direction(glm::vec3 direction) {
     return unit_or(pack(direction), up);
 }
@@ -122,7 +134,8 @@ ColliderData pack(const Collider& collider) {
                       .axes = Basis<float>::identity(),
                       .restitution = collider.restitution,
                       .friction = collider.friction,
-                      .kill = collider.kill ? 1U : 0U};
+                      .kill = collider.kill ? 1U : 0U,
+                      .turn = Vec4<float>::identity()};
     switch (collider.type) {
     case Collider::Type::plane:
         data.kind = ColliderKind::plane;

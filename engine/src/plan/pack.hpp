@@ -4,11 +4,14 @@
 
 #include <span>
 
+#include <mote/instance_data.hpp>
+
 #include "kernels/plan.hpp"
 
 namespace mote::plan {
 
 using namespace kernels;
+using lanes::basis_of;
 
 inline Vec3<float> pack(glm::vec3 v) {
     return {v.x, v.y, v.z};
@@ -25,6 +28,13 @@ inline glm::vec3 unpack(Vec3<float> v) {
 inline glm::vec4 unpack(Vec4<float> v) {
     return {v.x, v.y, v.z, v.w};
 }
+
+inline Basis<float> basis_of(const Axes& axes) {
+    return {pack(axes.right), pack(axes.up), pack(axes.back)};
+}
+
+/// Of unit length. `axes` are a rotation.
+Vec4<float> quaternion_of(const Basis<float>& axes);
 
 /// `direction` is not zero.
 Vec3<float> pack_direction(glm::vec3 direction);

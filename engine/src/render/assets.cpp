@@ -4,10 +4,14 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/color_space.hpp>
+
+#include <mote/limits.hpp>
 
 #include "render/draw_state.hpp"
 #include "render/noise.hpp"
@@ -52,6 +56,33 @@ std::vector<std::uint16_t> linear_texels(const Image& image, bool premultiplied)
     return texels;
 }
 
+/// The texels from one cell to the next: a multiple of a power of two that is nearly the cell's shorter side.
+glm::ivec2 padded_size(glm::ivec2 cell, glm::ivec2 cells, int limit) {
+    for (int unit = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(cell.x, cell.y))) + 1) / 2;
+         ; unit /= 2) {
+        const glm::ivec2 padded = (cell + unit - 1) / unit * unit;
+        if (unit == 1 || std::max(padded.x * cells.x, padded.y * cells.y) <= limit) return padded;
+    }
+}
+
+/// Each cell grown from `cell` to `padded` texels by repeating its edge. A texel that two cells share goes to
+/// the one that has more of it.
+Image pad_cells(const Image& image, glm::ivec2 cells, glm::ivec2 cell, glm::ivec2 padded) {
+    const glm::uvec2 size = cells * padded;
+    Image result{size.x, size.y, std::vector<std::uint8_t>(std::size_t{4} * size.x * size.y)};
+    const auto source = [&](std::uint32_t place, int axis, std::uint32_t side) -> std::size_t {
+        const std::uint32_t start = (2 * (place / padded[axis]) * side + cells[axis]) / (2 * cells[axis]);
+        return std::min(start + std::min<std::uint32_t>(place % padded[axis], cell[axis] - 1), side - 1);
+    };
+    for (std::uint32_t y = 0; y < size.y; ++y) {
+        const std::uint8_t* row = &image.rgba[4 * source(y, 1, image.height) * image.width];
+        for (std::uint32_t x = 0; x < size.x; ++x)
+            std::copy_n(row + 4 * source(x, 0, image.width), 4,
+                        &result.rgba[4 * (std::size_t{y} * size.x + x)]);
+    }
+    return result;
+}
+
 /// In a closed mesh each edge is walked once in each direction, so an antisymmetric hash sums to 0.
 bool is_closed(const Mesh& mesh) {
     const auto hash = [](glm::vec3 point) {
@@ -68,10 +99,34 @@ bool is_closed(const Mesh& mesh) {
     return sum == 0;
 }
 
+/// The triangles in an order that suits every view: those that face outwards from furthest out can hide
+/// others, and so come last. After Sander, Nehab and Barczak, "Fast Triangle Reordering" (2007), who want the
+/// reverse.
+std::vector<std::size_t> back_to_front(const Mesh& mesh) {
+    const std::vector<glm::vec3>& corners = mesh.positions;
+    const glm::dvec3 middle =
+        std::accumulate(corners.begin(), corners.end(), glm::dvec3(0),
+                        [](glm::dvec3 sum, glm::vec3 corner) { return sum + glm::dvec3(corner); }) /
+        static_cast<double>(corners.size());
+    std::vector<double> heights;
+    for (std::size_t first = 0; first < corners.size(); first += 3) {
+        const glm::dvec3 face = glm::cross(glm::dvec3(corners[first + 1] - corners[first]),
+                                           glm::dvec3(corners[first + 2] - corners[first]));
+        heights.push_back(glm::dot(glm::dvec3(corners[first]) - middle, face) /
+                          std::max(glm::length(face), 1e-300));
+    }
+    std::vector<std::size_t> order(heights.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t triangle) { return heights[triangle]; });
+    return order;
+}
+
 std::vector<GpuMesh::Vertex> interleave(const Mesh& mesh) {
+    const std::vector<std::size_t> order = back_to_front(mesh);
     std::vector<GpuMesh::Vertex> vertices;
     vertices.reserve(mesh.positions.size());
-    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+    for (std::size_t next = 0; next < mesh.positions.size(); ++next) {
+        const std::size_t i = 3 * order[next / 3] + next % 3;
         const glm::vec3* corner = &mesh.positions[i - i % 3];
         const glm::vec3 face = glm::cross(corner[1] - corner[0], corner[2] - corner[0]);
         vertices.push_back({mesh.positions[i], mesh.normals.empty() ? face : mesh.normals[i],
@@ -82,14 +137,25 @@ std::vector<GpuMesh::Vertex> interleave(const Mesh& mesh) {
 
 }  // namespace
 
-Result<const GpuImage*> Assets::image(const std::shared_ptr<const Image>& source, bool premultiplied) {
-    const std::pair key(source.get(), premultiplied);
+Result<const GpuImage*> Assets::image(const std::shared_ptr<const Image>& source, bool premultiplied,
+                                      glm::ivec2 cells) {
+    const std::tuple key(source.get(), premultiplied, cells.x, cells.y);
     if (const auto found = images_.find(key); found != images_.end()) return &found->second;
 
-    auto texture = upload(gl_, {source->width, source->height}, GL_RGBA16, GL_UNSIGNED_SHORT,
-                          linear_texels(*source, premultiplied).data());
+    const glm::ivec2 whole(source->width, source->height);
+    const glm::ivec2 cell = glm::max(whole / cells, 1);
+    const glm::ivec2 padded =
+        cells == glm::ivec2(1)
+            ? cell
+            : padded_size(cell, cells, std::min<int>(gl_.integer(GL_MAX_TEXTURE_SIZE), limits::image_side));
+    const glm::ivec2 size = padded * cells;
+    auto texture = upload(gl_, size, GL_RGBA16, GL_UNSIGNED_SHORT,
+                          (size == whole && padded == cell
+                               ? linear_texels(*source, premultiplied)
+                               : linear_texels(pad_cells(*source, cells, cell, padded), premultiplied))
+                              .data());
     if (!texture) return texture.error();
-    GpuImage copy{source, *std::move(texture)};
+    GpuImage copy{source, *std::move(texture), size, glm::vec2(cell) / glm::vec2(padded)};
 
     return &images_.emplace(key, std::move(copy)).first->second;
 }
@@ -101,6 +167,10 @@ Result<const GpuMesh*> Assets::mesh(const std::shared_ptr<const Mesh>& source) {
     GpuMesh copy{source, gl::Buffer(gl_), static_cast<GLsizei>(vertices.size()), 0, is_closed(*source)};
     for (const glm::vec3& point : source->positions)
         copy.width = std::max(copy.width, 2 * glm::length(point));
+
+    // Exporters round a coordinate at the edge either way.
+    for (const glm::vec2 uv : source->uvs)
+        copy.tiles = glm::max(copy.tiles, glm::step(0.501f, glm::abs(uv - 0.5f)));
 
     const gl::SavedBuffer binding(gl_, GL_ARRAY_BUFFER);
     gl_.BindBuffer(GL_ARRAY_BUFFER, copy.vertices);

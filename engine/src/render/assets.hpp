@@ -2,7 +2,7 @@
 
 #include <map>
 #include <memory>
-#include <utility>
+#include <tuple>
 
 #include <mote/effect_spec.hpp>
 
@@ -14,6 +14,8 @@ namespace mote::render {
 struct GpuImage {
     std::weak_ptr<const Image> source;
     gl::Texture texture;
+    glm::ivec2 size;
+    glm::vec2 cell_use;  ///< See TextureUse.
 };
 
 struct GpuMesh {
@@ -28,6 +30,7 @@ struct GpuMesh {
     GLsizei count = 0;
     float width = 0;      ///< Of the sphere round its origin that holds it.
     bool closed = false;  ///< It has no rim, so the backs of its faces are never in sight.
+    glm::vec2 tiles{0};   ///< 1 along each axis on which its coordinates go beyond the picture.
 };
 
 /// The GPU's copies of images and meshes. Each lasts as long as its source, which effects may share, and does
@@ -36,8 +39,10 @@ class Assets {
 public:
     explicit Assets(const gl::Context& gl) : gl_(gl) {}
 
-    /// With `premultiplied`, the image's colours are taken to be multiplied by alpha already.
-    Result<const GpuImage*> image(const std::shared_ptr<const Image>& source, bool premultiplied);
+    /// With `premultiplied`, the image's colours are taken to be multiplied by alpha already. A flipbook's
+    /// `cells` are padded, so that its mipmaps keep them apart.
+    Result<const GpuImage*> image(const std::shared_ptr<const Image>& source, bool premultiplied,
+                                  glm::ivec2 cells);
     Result<const GpuMesh*> mesh(const std::shared_ptr<const Mesh>& source);
     /// See make_noise.
     Result<GLuint> noise();
@@ -48,7 +53,7 @@ public:
 
 private:
     const gl::Context& gl_;
-    std::map<std::pair<const Image*, bool>, GpuImage> images_;
+    std::map<std::tuple<const Image*, bool, int, int>, GpuImage> images_;
     std::map<const Mesh*, GpuMesh> meshes_;
     gl::Texture noise_;
 };

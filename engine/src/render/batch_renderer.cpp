@@ -1,12 +1,18 @@
 #include "render/batch_renderer.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 
 #include <glm/geometric.hpp>
 
+#include "effect/unicode.hpp"
+
 namespace mote::render {
 namespace {
+
+/// From this alpha on, a part of a mesh hides what is behind it.
+constexpr float opaque = 0.98f;
 
 gl::Sampler make_sampler(const gl::Context& gl, GLint minify, GLint magnify, GLint wrap) {
     gl::Sampler sampler(gl);
@@ -17,18 +23,24 @@ gl::Sampler make_sampler(const gl::Context& gl, GLint minify, GLint magnify, GLi
     return sampler;
 }
 
-void set_view(gl::Uniforms& program, const Pass& pass) {
+void set_view(gl::Uniforms& program, const Pass& pass, const std::optional<Axes>& axes) {
     const View& view = pass.view;
     program.set("u_clip_from_world", view.clip_from_world);
     program.set("u_eye", view.eye);
-    program.set("u_right", view.right);
-    program.set("u_up", view.up);
-    program.set("u_handedness", view.mirrored ? -1.0f : 1.0f);
+    const PictureAxes picture = picture_axes(view, axes);
+    program.set("u_right", picture.right);
+    program.set("u_up", picture.up);
+    program.set("u_handedness", picture.clockwise ? -1.0f : 1.0f);
+    program.set("u_mirrors_pictures", picture.follow_instances);
+    program.set("u_viewport", view.viewport);
     program.set("u_pixel", view.pixel);
     program.set("u_encode", pass.target == Encoding::plain);
 }
 
-void set_lighting(gl::Uniforms& program, const Light& light, float lighting) {
+void set_lighting(gl::Uniforms& program, Light light, float lighting, const std::optional<Axes>& axes) {
+    if (axes && light.direction == Light().direction)
+        light.direction =
+            axes->right * light.direction.x + axes->up * light.direction.y + axes->back * light.direction.z;
     const float length = glm::length(light.direction);
     program.set("u_lighting", lighting);
     program.set("u_light", length > 0 ? light.direction / length : glm::vec3(0));
@@ -46,9 +58,36 @@ void set_softness(gl::Uniforms& program, const Pass& pass, float softness) {
     program.set("u_distance_below", pass.view.distance_below);
 }
 
+glm::ivec2 cells_of(const Emitter& emitter) {
+    return {emitter.flipbook.columns, emitter.flipbook.rows};
+}
+
+/// The last level of the mipmaps at which the cells still start at whole texels.
+float last_level(glm::ivec2 size, glm::ivec2 cells) {
+    int last = std::bit_width(static_cast<unsigned>(std::max({size.x, size.y, 1}))) - 1;
+    for (const int axis : {0, 1}) {
+        if (cells[axis] == 1) continue;
+        last = size[axis] % cells[axis] == 0
+                   ? std::min(last, std::countr_zero(static_cast<unsigned>(size[axis] / cells[axis])))
+                   : 0;
+    }
+    return static_cast<float>(last);
+}
+
+/// Of a quad: the width and height of its picture, as shares of the longer.
+glm::vec2 proportions_of(const Emitter& emitter, const TextureUse& texture) {
+    const bool has_picture = emitter.texture.data || !emitter.host_texture.empty();
+    if (!has_picture || emitter.form == Form::stretched) return glm::vec2(1);
+    const glm::vec2 cell =
+        glm::vec2(glm::max(texture.size, 1)) / glm::vec2(cells_of(emitter)) * texture.cell_use;
+    return cell / std::max(cell.x, cell.y);
+}
+
 void set_texture_use(gl::Uniforms& program, const Emitter& emitter, const TextureUse& texture) {
     const Flipbook& flipbook = emitter.flipbook;
-    program.set("u_cells", glm::vec2(flipbook.columns, flipbook.rows));
+    program.set("u_cells", glm::vec2(cells_of(emitter)));
+    program.set("u_cell_use", texture.cell_use);
+    program.set("u_last_level", last_level(texture.size, cells_of(emitter)));
     program.set("u_cross_fade", flipbook.blend && flipbook.columns * flipbook.rows > 1);
     program.set("u_texture_straight", texture.straight && emitter.blend != Blend::premultiplied);
     program.set("u_straight_levels", texture.straight_levels);
@@ -83,12 +122,12 @@ Result<> BatchRenderer::prepare(const EffectSpec& effect) {
 
 Result<> BatchRenderer::set_texture(std::string_view name, const HostTexture& texture) {
     if (texture.texture == 0) {
-        host_textures_.erase(std::string(name));
+        host_textures_.erase(composed(std::string(name)));
         return {};
     }
     const auto use = inspect_texture(gl_, texture);
     if (!use) return use.error();
-    host_textures_.insert_or_assign(std::string(name), *use);
+    host_textures_.insert_or_assign(composed(std::string(name)), *use);
     return {};
 }
 
@@ -108,16 +147,21 @@ Result<BatchRenderer::Material> BatchRenderer::load(const Emitter& emitter, Batc
         if (!noise) return noise.error();
         material.texture = {*noise, repeating_};
     } else if (!variant.sprite && emitter.host_texture.empty()) {
-        const auto image = assets_.image(emitter.texture.data, emitter.blend == Blend::premultiplied);
+        const auto image =
+            assets_.image(emitter.texture.data, emitter.blend == Blend::premultiplied, cells_of(emitter));
         if (!image) return image.error();
-        material.texture = {.texture = (*image)->texture, .sampler = material.mesh ? repeating_ : clamping_};
+        material.texture = {.texture = (*image)->texture,
+                            .sampler = material.mesh ? repeating_ : clamping_,
+                            .size = (*image)->size,
+                            .cell_use = (*image)->cell_use};
     }
     return material;
 }
 
 void BatchRenderer::begin(const Pass& pass) {
     const DrawOptions& options = pass.options;
-    begin_drawing(gl_, options, pass.target, pass.view.mirrored);
+    draw_calls_ = 0;
+    begin_drawing(gl_, options, pass.target, pass.view);
     gl_.BindVertexArray(vertex_array_);
     if (options.depth_multisampled) {
         bind_texture(gl_, depth_samples_unit, GL_TEXTURE_2D_MULTISAMPLE, options.depth_texture, unfiltered_);
@@ -171,32 +215,49 @@ Result<> BatchRenderer::draw_batch(const Pass& pass, const Batch& batch, GLuint 
 
     gl::Uniforms& program = *material->program;
     program.use();
-    set_view(program, pass);
+    set_view(program, pass, batch.world_axes);
     program.set("u_has_spin", batch.spins.has_value());
     program.set("u_premultiplied", emitter.blend == Blend::premultiplied);
     program.set("u_opacity", emitter.blend == Blend::additive ? 0.0f : 1.0f);
-    if (emitter.lighting > 0) set_lighting(program, pass.options.light, emitter.lighting);
-    if (emitter.softness > 0) set_softness(program, pass, emitter.softness);
-    if (mesh) program.set("u_mesh_width", mesh->width);
+    if (emitter.lighting > 0) set_lighting(program, pass.options.light, emitter.lighting, batch.world_axes);
+    if (emitter.softness > 0)
+        set_softness(program, pass, emitter.softness * batch.world_axes.value_or(Axes()).metre);
+    if (mesh) {
+        program.set("u_mesh_width", mesh->width);
+        program.set("u_tiles", mesh->tiles);
+        program.set("u_hides_backs", mesh->closed && batch.mirrors);
+    } else {
+        program.set("u_proportions", proportions_of(emitter, material->texture));
+    }
     if (material->texture.texture) {
         set_texture_use(program, emitter, material->texture);
         bind_texture(gl_, sprite_unit, GL_TEXTURE_2D, material->texture.texture, material->texture.sampler);
     }
 
     set_blend(gl_, emitter.blend);
-    set_enabled(gl_, GL_CULL_FACE, mesh && mesh->closed);
-    // Solid meshes cut into each other and hide their own folds, which no sorting can get right.
-    gl_.DepthMask(batch.solid);
+    set_enabled(gl_, GL_CULL_FACE, mesh && mesh->closed && !batch.mirrors);
     bind_streams(batch, buffer, mesh);
 
-    const GLenum mode = mesh ? GL_TRIANGLES : GL_TRIANGLE_STRIP;
-    if (command) {
-        gl_.BindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
-        gl_.DrawArraysIndirect(mode, gl::buffer_offset(*command));
-    } else {
-        const std::uint32_t instances = batch.kind == Batch::Kind::particles ? batch.count : batch.count - 1;
-        gl_.DrawArraysInstanced(mode, 0, mesh ? mesh->count : 4, static_cast<GLsizei>(instances));
-    }
+    const auto draw = [&](bool writes_depth, glm::vec2 alphas) {
+        gl_.DepthMask(writes_depth);
+        if (mesh) program.set("u_alphas", alphas);
+        const GLenum mode = mesh ? GL_TRIANGLES : GL_TRIANGLE_STRIP;
+        if (command) {
+            gl_.BindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
+            gl_.DrawArraysIndirect(mode, gl::buffer_offset(*command));
+        } else {
+            const std::uint32_t instances =
+                batch.kind == Batch::Kind::particles ? batch.count : batch.count - 1;
+            gl_.DrawArraysInstanced(mode, 0, mesh ? mesh->count : 4, static_cast<GLsizei>(instances));
+        }
+        ++draw_calls_;
+    };
+    // Meshes cut into each other and hide their own folds, which no sorting can get right. So their opaque
+    // parts write depth, and go before the rest.
+    const bool partly_solid =
+        mesh && !batch.solid && emitter.blend == Blend::alpha && pass.options.depth_test;
+    if (partly_solid) draw(true, {opaque, 2});
+    draw(batch.solid, {0, partly_solid ? opaque : 2});
     return {};
 }
 

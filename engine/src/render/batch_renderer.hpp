@@ -36,6 +36,8 @@ public:
     Result<> draw_batch(const Pass& pass, const Batch& batch, GLuint buffer,
                         std::optional<std::size_t> command);
 
+    /// Since `begin`.
+    std::uint32_t draw_calls() const { return draw_calls_; }
     std::size_t shaders_compiled() const { return programs_.size(); }
 
 private:
@@ -56,6 +58,7 @@ private:
     std::map<std::string, TextureUse, std::less<>> host_textures_;
     gl::VertexArray vertex_array_;
     GLuint enabled_attributes_ = 0;
+    std::uint32_t draw_calls_ = 0;
     gl::Sampler clamping_;
     gl::Sampler repeating_;
     gl::Sampler unfiltered_;

@@ -8,7 +8,7 @@ namespace {
 
 /// Visits each capability that a draw turns on or off, with its number in the list.
 template <class Visit>
-void for_each_capability(Visit visit) {
+void for_each_capability(const gl::Context& gl, Visit visit) {
     std::size_t index = 0;
     for (const GLenum capability :
          {GL_DEPTH_TEST, GL_DEPTH_CLAMP, GL_CULL_FACE, GL_FRAMEBUFFER_SRGB, GL_RASTERIZER_DISCARD,
@@ -18,6 +18,9 @@ void for_each_capability(Visit visit) {
     }
     // The eight that every driver has, and that OpenGL has names for.
     for (GLenum plane = 0; plane < 8; ++plane) visit(index++, GL_CLIP_DISTANCE0 + plane);
+    // GL_ALPHA_TEST and GL_POLYGON_STIPPLE act on what shaders draw too.
+    if (!gl.is_compatibility_profile()) return;
+    for (const GLenum capability : {0x0BC0, 0x0B42}) visit(index++, capability);
 }
 
 /// From OpenGL 4.0 on each draw buffer has its own, and the host's others must be left alone.
@@ -103,6 +106,8 @@ Result<TextureUse> inspect_texture(const gl::Context& gl, const HostTexture& tex
         .encoded = (texture.encoding ? *texture.encoding : encoding_of_bound_texture(gl)) == Encoding::plain,
         .straight = !texture.premultiplied,
         .bottom_up = texture.bottom_up};
+    gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &use.size.x);
+    gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &use.size.y);
     if (use.straight && filter(GL_TEXTURE_MAG_FILTER) == GL_LINEAR) {
         // Coarser levels, where it has any, were mixed by the host already.
         use.straight_levels = filter(GL_TEXTURE_MIN_FILTER) == GL_LINEAR ? 32 : 1;
@@ -110,17 +115,18 @@ Result<TextureUse> inspect_texture(const gl::Context& gl, const HostTexture& tex
     return use;
 }
 
-void begin_drawing(const gl::Context& gl, const DrawOptions& options, Encoding target, bool mirrored) {
-    for_each_capability([&](std::size_t /*index*/, GLenum capability) {
+void begin_drawing(const gl::Context& gl, const DrawOptions& options, Encoding target, const View& view) {
+    for_each_capability(gl, [&](std::size_t /*index*/, GLenum capability) {
         set_enabled(gl, capability,
                     (capability == GL_DEPTH_TEST && options.depth_test) ||
+                        (capability == GL_DEPTH_CLAMP && view.is_flat) ||
                         (capability == GL_FRAMEBUFFER_SRGB && target == Encoding::srgb));
     });
     gl.Enablei(GL_BLEND, 0);
     gl.ColorMaski(0, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     gl.DepthFunc(options.reversed_z ? GL_GEQUAL : GL_LEQUAL);
     gl.CullFace(GL_BACK);
-    gl.FrontFace(mirrored ? GL_CW : GL_CCW);
+    gl.FrontFace(view.mirrored ? GL_CW : GL_CCW);
     gl.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
@@ -195,11 +201,12 @@ SavedDrawState::SavedDrawState(const gl::Context& gl)
       blend_(gl.IsEnabledi(GL_BLEND, 0)) {
     std::ranges::transform(blending_names, blending_.begin(), [&](GLenum name) { return gl.integer(name); });
     gl.GetIntegerv(GL_POLYGON_MODE, polygon_modes_.data());
-    for_each_capability([&](std::size_t index, GLenum name) { enabled_[index] = gl.IsEnabled(name); });
+    for_each_capability(gl, [&](std::size_t index, GLenum name) { enabled_[index] = gl.IsEnabled(name); });
 }
 
 SavedDrawState::~SavedDrawState() {
-    for_each_capability([&](std::size_t index, GLenum name) { set_enabled(gl_, name, enabled_[index]); });
+    for_each_capability(gl_,
+                        [&](std::size_t index, GLenum name) { set_enabled(gl_, name, enabled_[index]); });
     // Only a compatibility profile has a mode for each side; a core one may report just the first.
     const auto [front, back] = polygon_modes_;
     gl_.PolygonMode(GL_FRONT_AND_BACK, front);

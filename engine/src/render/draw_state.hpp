@@ -8,6 +8,7 @@
 #include <mote/gl.hpp>
 
 #include "gl/state.hpp"
+#include "render/view.hpp"
 
 namespace mote::render {
 
@@ -28,12 +29,14 @@ struct TextureUse {
     /// Below this level of detail the shader does the filtering, so that transparent texels add no fringe.
     float straight_levels = 0;
     bool bottom_up = false;
+    glm::ivec2 size{1};
+    glm::vec2 cell_use{1};  ///< The share of a flipbook's cell that is not padding.
 };
 
 Result<TextureUse> inspect_texture(const gl::Context& gl, const HostTexture& texture);
 
 /// Sets all that stays the same from batch to batch.
-void begin_drawing(const gl::Context& gl, const DrawOptions& options, Encoding target, bool mirrored);
+void begin_drawing(const gl::Context& gl, const DrawOptions& options, Encoding target, const View& view);
 /// For premultiplied colour, in the first draw buffer.
 void set_blend(const gl::Context& gl, Blend blend);
 void set_enabled(const gl::Context& gl, GLenum capability, bool enabled);

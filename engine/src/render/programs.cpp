@@ -86,11 +86,17 @@ ShaderVariant variant_of(const Emitter& emitter, Batch::Kind kind) {
 ShaderSources shader_sources(const ShaderVariant& variant) {
     std::string_view geometry = files::strip_vert;
     if (variant.form) geometry = variant.is_mesh() ? files::mesh_vert : files::quad_vert;
-    return {preamble(variant)
-                .append(declare_attributes(!variant.form))
-                .append(files::vertex_glsl)
-                .append(geometry),
-            preamble(variant).append(files::sprites_glsl).append(files::particle_frag)};
+    const auto varyings = [&](const std::string& direction) {
+        return variant.form ? ""
+                            : "#define STRIP_VARYING " + direction + "\n" + std::string(files::strip_glsl);
+    };
+    return {
+        preamble(variant)
+            .append(declare_attributes(!variant.form))
+            .append(files::vertex_glsl)
+            .append(varyings("out"))
+            .append(geometry),
+        preamble(variant).append(files::sprites_glsl).append(varyings("in")).append(files::particle_frag)};
 }
 
 Result<gl::Uniforms*> Programs::get(const ShaderVariant& variant) {

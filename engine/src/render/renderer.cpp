@@ -57,9 +57,19 @@ std::size_t end_of(std::span<const Batch> batches) {
     return end;
 }
 
+/// A batch, and where it is.
+struct Placed {
+    const Batch& batch;
+    GLuint buffer;
+    std::optional<std::size_t> command;
+};
+
+/// The stream buffer goes when so many draws in a row have needed less than a quarter of it.
+constexpr int patience = 600;
+
 }  // namespace
 
-struct Renderer::State {
+struct [[gnu::visibility("hidden")]] Renderer::State {
     State(std::unique_ptr<gl::Context> context, const RendererOptions& chosen)
         : gl(std::move(context)), options(chosen), batch_renderer(*gl), stream(*gl) {}
 
@@ -96,10 +106,18 @@ struct Renderer::State {
         });
     }
 
+    void note_need(std::size_t size) {
+        small_draws = size < capacity / 4 && capacity > (1 << 20) ? small_draws + 1 : 0;
+        if (small_draws < patience) return;
+        stream = gl::Buffer(*gl);
+        capacity = 0;
+    }
+
     /// Lets `fill` write straight into the stream buffer, and return how much of it. The driver gives it
     /// fresh memory whenever the GPU is still reading the last frame's.
     template <class Fill>
     Result<> upload(std::size_t size, const Fill& fill) {
+        note_need(size);
         gl->BindBuffer(GL_ARRAY_BUFFER, stream);
         if (size > capacity) {
             capacity = 0;
@@ -122,24 +140,33 @@ struct Renderer::State {
         return filled ? Result<>() : filled.error();
     }
 
-    Result<> draw_batch(const render::Pass& pass, const Batch& batch, GLuint buffer,
-                        std::optional<std::size_t> command = {}) {
-        const std::uint32_t layer = batch.effect.spec().emitters[batch.emitter].layer;
-        if (batch.count == 0 || (pass.options.layers >> layer & 1U) == 0) return {};
-        if (statistics.draw_calls++ == 0) batch_renderer.begin(pass);
-        return batch_renderer.draw_batch(pass, batch, buffer, command);
+    /// Draws all that it can, and returns the first error. `each` makes a Placed of an element.
+    template <class Batches, class Each>
+    Result<> draw_all(const render::Pass& pass, const Batches& all, Each each) {
+        Result<> result;
+        bool begun = false;
+        for (const auto& element : all) {
+            const auto [batch, buffer, command] = each(element);
+            const std::uint32_t layer = batch.effect.spec().emitters[batch.emitter].layer;
+            if (batch.count == 0 || (pass.options.layers >> layer & 1U) == 0) continue;
+            if (!std::exchange(begun, true)) batch_renderer.begin(pass);
+            if (Result<> drawn = batch_renderer.draw_batch(pass, batch, buffer, command); result)
+                result = std::move(drawn);
+            statistics.draw_calls = batch_renderer.draw_calls();
+        }
+        return result;
     }
 
     Result<> draw_streamed(const render::Pass& pass, std::span<const Batch> streamed) {
-        for (const Batch& batch : streamed) {
-            if (auto painted = draw_batch(pass, batch, stream); !painted) return painted;
-        }
-        return {};
+        return draw_all(pass, streamed, [&](const Batch& batch) { return Placed{batch, stream, {}}; });
     }
 
     Result<> draw_from_cpu(const World& world, const render::Pass& pass) {
         const std::size_t size = world.instance_data_size(pass.options.layers);
-        if (size == 0) return {};
+        if (size == 0) {
+            note_need(0);
+            return {};
+        }
         const Result<> uploaded = upload(size, [&](std::span<std::byte> memory) -> Result<std::size_t> {
             const Result<> extracted = world.extract(memory, batches, pass.options.extraction());
             statistics.extract_time = stopwatch.lap();
@@ -154,11 +181,8 @@ struct Renderer::State {
             return extracted;
         }
         statistics.extract_time = stopwatch.lap();
-        for (const GpuBatch& each : gpu_batches) {
-            if (auto painted = draw_batch(pass, each.batch, each.buffer, each.command); !painted)
-                return painted;
-        }
-        return {};
+        return draw_all(pass, gpu_batches,
+                        [](const GpuBatch& each) { return Placed{each.batch, each.buffer, each.command}; });
     }
 
     std::unique_ptr<gl::Context> gl;
@@ -166,6 +190,7 @@ struct Renderer::State {
     render::BatchRenderer batch_renderer;
     gl::Buffer stream;
     std::size_t capacity = 0;
+    int small_draws = 0;
     // Empty between draws, so that they keep no effect alive.
     std::vector<Batch> batches;
     std::vector<GpuBatch> gpu_batches;

@@ -37,7 +37,23 @@ Result<View> make_view(const DrawOptions& options, glm::ivec2 viewport) {
                 .mirrored = glm::dot(glm::cross(right, up), forward) > 0,
                 .pixel = static_cast<float>(2 / density),
                 .distance_above = distance * world_from_clip,
-                .distance_below = glm::transpose(world_from_clip)[3]};
+                .distance_below = glm::transpose(world_from_clip)[3],
+                .viewport = viewport,
+                .flips_y = perspective && options.projection[1][1] < 0,
+                .is_flat = !perspective && 2 * glm::length(up) < glm::length(glm::dvec3(rows[2]))};
+}
+
+PictureAxes picture_axes(const View& view, const std::optional<Axes>& axes) {
+    // Nothing tells a mirror from a left-handed world then. Either way, one mirror must undo another.
+    if (!axes) return {view.right, view.up, view.mirrored, !view.mirrored};
+
+    const bool left_handed = glm::dot(glm::cross(axes->right, axes->up), axes->back) < 0;
+    const bool upside_down = view.flips_y || glm::dot(view.up, axes->up) < 0;
+    bool reflects = view.mirrored != left_handed;
+    // A 2D host's depth may run either way, so its handedness says little.
+    if (view.eye.w == 0) reflects = glm::dot(view.right, axes->right) > 0 ? upside_down : reflects;
+    if (!reflects) return {view.right, view.up, view.mirrored, true};
+    return {upside_down ? view.right : -view.right, upside_down ? -view.up : view.up, !view.mirrored, true};
 }
 
 }  // namespace mote::render

@@ -16,7 +16,22 @@ struct View {
     /// For a point in clip space, the ratio of its products with these is its distance along the view.
     glm::vec4 distance_above;
     glm::vec4 distance_below;
+    glm::vec2 viewport;
+    bool flips_y;  ///< It has a perspective, and its projection turns the picture upside down.
+    /// It is orthographic, with so little depth that its host must be drawing in 2D.
+    bool is_flat;
 };
+
+/// How a picture that faces the camera lies in the world.
+struct PictureAxes {
+    glm::vec3 right, up;
+    bool clockwise;         ///< From right to up, seen from the eye.
+    bool follow_instances;  ///< A mirrored instance's are reversed.
+};
+
+/// They are the screen's, unless the view mirrors a world whose axes are known: in a reflection, or in a
+/// target that is upside down.
+PictureAxes picture_axes(const View& view, const std::optional<Axes>& axes);
 
 Result<View> make_view(const DrawOptions& options, glm::ivec2 viewport);
 

@@ -19,9 +19,9 @@ void BirthQueue::add_in_part(Run run, const Spawn& place) {
         room -= count;
         dropped += kept - count;
         if (count > 0) {
-            const std::uint64_t skipped = first * full / quality - phase;
+            const std::uint64_t passed = first * full / quality - phase;
             Spawn& spawn =
-                push({run.id + skipped, count, run.first + skipped * run.interval, run.interval}, place);
+                push({run.id + passed, count, run.first + passed * run.interval, run.interval}, place);
             spawn.flags |= Spawn::thinned;
             spawn.skip = {static_cast<std::uint32_t>(fraction(first * full % quality)),
                           kernels::split(fraction(full))};

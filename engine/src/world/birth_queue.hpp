@@ -32,8 +32,9 @@ struct BirthQueue {
     Tick now;     ///< The end of the step.
     Tick cutoff;  ///< Earlier births are skipped.
     std::uint32_t quality;
-    std::uint64_t room;      ///< Births past this cannot fit in the world's budget, so are not queued.
-    std::uint64_t& dropped;  ///< Counts those.
+    std::uint64_t room;  ///< Births past this cannot fit in the budget or the capacity, so are not queued.
+    std::uint64_t& dropped;     ///< Counts those.
+    std::uint64_t skipped = 0;  ///< Births before the cutoff.
 
     /// `place` gives the spawns their position, velocity, up and colour, if it is `placed`.
     void add(const Run& run, const Spawn& place = {}) {

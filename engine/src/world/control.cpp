@@ -57,8 +57,11 @@ Instance World::play(const Effect& effect, const PlayOptions& options) {
             return Error{"a world holds at most " + std::to_string(limits::instances) + " instances"};
         }
         world::EffectGroup& group = state.group_for(effect);
+        if (auto allowed = state.allow_jump(group, group.prewarm(), 1, "the effect's prewarm"); !allowed)
+            return allowed.error();
+        state.may_jump |= options.time_scale > 1;
         const State::InstanceRef ref{
-            &group, group.add({.pose = world::pose_of(options.transform),
+            &group, group.add({.pose = state.pose_of(options.transform),
                                .keep = options.keep,
                                .time_scale = options.time_scale,
                                .key = options.seed ? options.seed->key()
@@ -95,6 +98,14 @@ Result<> World::pause(Instance instance, bool paused) {
 }
 
 Result<> World::sleep(Instance instance, bool asleep) {
+    if (const State::InstanceRef* ref = state_->refs.find(instance);
+        ref != nullptr && !asleep && ref->state().asleep && !ref->state().seek) {
+        const Result<> allowed = simulating([&] {
+            return state_->allow_jump(*ref->group, world::to_seconds(ref->state().slept),
+                                      ref->group->parameters.most_rate_factor(ref->row), "waking");
+        });
+        if (!allowed) return allowed.error();
+    }
     return state_->change(instance, [&](InstanceState& target) { target.asleep = asleep; });
 }
 
@@ -107,20 +118,25 @@ Result<> World::seek(Instance instance, double time) {
         return Error{"a seek must be to a time from 0 to 1000000 seconds, not " + std::to_string(time)};
     }
     return state_->with(instance, [&](State::InstanceRef ref) -> Result<> {
-        ref.group->seek(ref.row, time);
-        return {};
+        Result<> allowed = simulating([&] {
+            return state_->allow_jump(*ref.group, time + ref.group->prewarm(),
+                                      ref.group->parameters.most_rate_factor(ref.row), "the seek");
+        });
+        if (allowed) ref.group->seek(ref.row, time);
+        return allowed;
     });
 }
 
 Result<> World::set_time_scale(Instance instance, double scale) {
     if (const char* fault = fault_in_time_scale(scale)) return Error{fault};
+    state_->may_jump |= scale > 1;
     return state_->change(instance, [&](InstanceState& target) { target.time_scale = scale; });
 }
 
 Result<> World::set_transform(Instance instance, const Transform& transform) {
     if (const char* fault = world::fault_in(transform)) return Error{fault};
     return state_->with(instance, [&](State::InstanceRef ref) -> Result<> {
-        ref.group->move(ref.row, world::pose_of(transform));
+        ref.group->move(ref.row, state_->pose_of(transform));
         return {};
     });
 }
@@ -128,6 +144,15 @@ Result<> World::set_transform(Instance instance, const Transform& transform) {
 Result<> World::teleport(Instance instance, const Transform& transform) {
     if (auto moved = set_transform(instance, transform); !moved) return moved;
     return state_->change(instance, [&](InstanceState& target) { target.start_pose = target.pose; });
+}
+
+Result<> World::set_velocity(Instance instance, std::optional<glm::vec3> velocity) {
+    const kernels::Vec3<float> given = plan::pack(velocity.value_or(glm::vec3(0)));
+    if (!world::is_within(given, limits::position)) return Error{"a velocity must be finite and within 1e9"};
+    return state_->change(instance, [&](InstanceState& target) {
+        target.has_velocity = velocity.has_value();
+        target.velocity = given;
+    });
 }
 
 Result<> World::set_parameter(Instance instance, std::string_view name, float value) {

@@ -36,7 +36,9 @@ void for_each_source(EffectGroup& group, std::uint32_t layers, Visit visit) {
         if ((layers >> plan.layer & 1U) == 0 || !group.pools->may_have_particles(emitter)) continue;
         for (const Batch::Kind kind : kernels::batch_kinds) {
             if (draws_kind(plan, kind))
-                visit(BatchSource{group.pools.get(), &group.effect, &plan, emitter, kind}, plan.layer);
+                visit(BatchSource{group.pools.get(), &group.effect, &plan, emitter, kind,
+                                  group.input->mirrors, &group.axes},
+                      plan.layer);
         }
     }
 }
@@ -95,6 +97,12 @@ std::size_t most_bytes(Groups groups, std::uint32_t layers) {
             bytes += std::min<std::size_t>(layer.particles, DrawPlan::most_extra_draws) * layer.most_padding;
     }
     return bytes;
+}
+
+std::size_t DrawPlanner::bytes() const {
+    return footprint(plan_.sources, plan_.draws, plan_.draws_by_source, plan_.routes, plan_.cuts, notes_,
+                     clumps_, pieces_, segments_, next_targets_, segment_targets_) +
+           cutter_.bytes() + merger_.bytes();
 }
 
 const DrawPlan& DrawPlanner::plan(Groups groups, const ExtractOptions& options,
@@ -286,9 +294,11 @@ void DrawPlanner::find_pieces(std::uint32_t first_source, std::uint32_t last_sou
         found.slice = std::max(length(clump_centres_.high + clump_centres_.minus_low) / slices_across,
                                plan_.view->height_at(found.keys.front + found.bias) * thinnest_slice);
         found.deep = found.keys.thickness() > 2 * compact_metres * input.rows[row].scale;
-        // Less what the grid of a deep clump, be it this or another, may add.
-        found.slice -= std::min(found.slice / 2, plan_.view->height_at(found.keys.back + found.bias) *
-                                                     order::Cutter::grid_spacing);
+        if (found.deep) {
+            // Less what the grid may add.
+            found.slice -= std::min(found.slice / 2, plan_.view->height_at(found.keys.back + found.bias) *
+                                                         order::Cutter::grid_spacing);
+        }
         clumps_.push_back(found);
     }
 }
@@ -322,8 +332,8 @@ void DrawPlanner::add_piece(std::uint32_t source, std::uint32_t clump, std::uint
     }
 
     const kernels::Vec3<float> centre = (box.low + box.high) * 0.5f;
-    const order::Footprint footprint = order::footprint_of(centre, (box.high - box.low) * 0.5f, view);
-    route.culls = view.culls && !ribbons && footprint.mostly_outside ? 1 : 0;
+    const order::Footprint on_screen = order::footprint_of(centre, (box.high - box.low) * 0.5f, view);
+    route.culls = view.culls && !ribbons && on_screen.mostly_outside ? 1 : 0;
     if (is_solid(source, row)) return route_whole(source, row, route);
 
     // A ribbon cannot be cut, so it lies at its centre, and other things are cut there.
@@ -335,7 +345,7 @@ void DrawPlanner::add_piece(std::uint32_t source, std::uint32_t clump, std::uint
          .box = box,
          .depths = depths,
          .keys = depths,
-         .tiles = footprint.tiles,
+         .tiles = on_screen.tiles,
          .mixing = batches.plan->mixing,
          .compact_depth = std::max(compact_metres * input.rows[row].scale, compact_radii * bounds.radius),
          .share_of_file = share_of_file});

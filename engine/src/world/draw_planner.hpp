@@ -17,6 +17,7 @@ public:
     /// With `cull_particles`, the back end holds particles against the view where the order needs no bounds.
     const DrawPlan& plan(Groups groups, const ExtractOptions& options, const std::optional<ViewVolume>& view,
                          bool cull_particles);
+    std::size_t bytes() const;
 
 private:
     /// What the planning of a layer knows of a source, beside the plan's own record.

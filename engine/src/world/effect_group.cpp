@@ -9,23 +9,44 @@ namespace mote::world {
 using kernels::InstanceRecord;
 using kernels::Vec3;
 
-EffectGroup::EffectGroup(Effect played, Backend& backend)
-    : effect(std::move(played)), parameters(effect.spec()) {
-    build(plan::make_plan(effect.spec()), backend);
+std::unique_ptr<StepInput> make_input(kernels::EffectPlan plan) {
+    auto input = std::make_unique<StepInput>(StepInput{.plan = std::move(plan)});
+    input->params.resize(input->plan.emitters.size());
+    input->spawns.resize(input->plan.emitters.size());
+    return input;
 }
 
-void EffectGroup::build(kernels::EffectPlan plan, Backend& backend) {
-    pools.reset();
-    const bool new_tick = !input || input->plan.tick != plan.tick;
-    const std::size_t emitters = plan.emitters.size();
-    input = std::make_unique<StepInput>(StepInput{.plan = std::move(plan)});
-    input->params.resize(emitters);
-    input->spawns.resize(emitters);
-    scheduler = std::make_unique<Scheduler>(effect.spec(), *input);
-    pools = backend.make_pools(*input);
-    pools->costs = std::make_shared<EmitterCosts[]>(emitters);
-    sites = {};
-    stepper.replan(new_tick);
+std::unique_ptr<Pools> make_pools(StepInput& input, Backend& backend) {
+    std::unique_ptr<Pools> pools = backend.make_pools(input);
+    pools->costs = std::make_shared<EmitterCosts[]>(input.plan.emitters.size());
+    return pools;
+}
+
+EffectGroup::EffectGroup(Effect played, const std::optional<Axes>& world_axes, Backend& backend)
+    : effect(std::move(played)),
+      axes(world_axes),
+      input(make_input(plan::make_plan(effect.spec(), axes))),
+      scheduler(std::make_unique<Scheduler>(effect.spec(), *input)),
+      pools(make_pools(*input, backend)),
+      parameters(effect.spec()) {
+    stepper.replan(0);
+}
+
+std::size_t EffectGroup::overhead() const {
+    std::size_t bytes = sizeof *this + sizeof *input + scheduler->bytes() + pools->overhead() +
+                        parameters.bytes() + instances.bytes() + sites.bytes() + stepper.bytes() +
+                        footprint(requests, input->plan.emitters, input->rows, input->params, input->spawns,
+                                  input->sites, input->new_sites, input->start_steps);
+    for (const kernels::EmitterPlan& plan : input->plan.emitters)
+        bytes += footprint(plan.tables, plan.sub_emitters);
+    return bytes;
+}
+
+void EffectGroup::trim() {
+    for (std::vector<Spawn>& spawns : input->spawns) release(spawns);
+    requests.shrink_to_fit();
+    scheduler->drops.shrink_to_fit();
+    pools->trim();
 }
 
 std::uint32_t EffectGroup::add(const InstanceState& instance) {
@@ -41,8 +62,7 @@ std::uint32_t EffectGroup::add(const InstanceState& instance) {
 
 void EffectGroup::stop(std::uint32_t row) {
     InstanceState& instance = instances[row];
-    const Tick now =
-        instance.seek ? to_ticks(*instance.seek, input->plan.tick) : instance.time + instance.slept;
+    const Tick now = instance.seek ? to_ticks(*instance.seek) : instance.time + instance.slept;
     instance.stop = std::min(instance.stop, now);
 }
 
@@ -58,18 +78,15 @@ void EffectGroup::kill(std::uint32_t row) {
 }
 
 void EffectGroup::seek(std::uint32_t row, double seconds) {
-    if (instances[row].last_births > input->step) {
-        std::erase_if(requests,
-                      [&](const auto& request) { return kernels::row_of(request.second.owner) == row; });
-        instances[row].last_births = input->step;
-    }
+    ++instances[row].restarts;
+    instances[row].last_births = std::min(instances[row].last_births, input->step);
     instances[row].stop = never;
     instances[row].request_seek(seconds);
 }
 
 void EffectGroup::request_births(std::uint32_t emitter, const Spawn& order) {
     if (order.count == 0) return;
-    requests.emplace_back(emitter, order);
+    requests.push_back({emitter, instances[kernels::row_of(order.owner)].restarts, order});
     instances[kernels::row_of(order.owner)].finished = false;
     instances[kernels::row_of(order.owner)].last_births = input->step + 1;
 }
@@ -88,15 +105,14 @@ Result<> EffectGroup::shift(Vec3<float> by) {
     }
     for (InstanceRecord& row : input->rows) row.position = row.position + by;
     for (Site& site : input->sites) site.position = site.position + by;
-    for (auto& [emitter, order] : requests) order.position = order.position + by;
+    for (Request& request : requests) request.order.position = request.order.position + by;
     return pools->translate(by);
 }
 
 Status EffectGroup::status(std::uint32_t row) const {
     const InstanceState& instance = instances[row];
     const StepOutput& output = pools->output();
-    return {.time = instance.seek.value_or(static_cast<double>(instance.time + instance.slept) *
-                                           input->plan.tick),
+    return {.time = instance.seek.value_or(to_seconds(instance.time + instance.slept)),
             .live = output.step >= instance.first_step ? output.live_in(row) : 0,
             .dropped = instance.dropped,
             .emitting = instance.seek ? instance.stop == never : is_emitting(instance)};

@@ -12,12 +12,9 @@ namespace mote::world {
 /// All instances of one effect in one world, and what the host has asked of them. Its Stepper runs their
 /// clocks, its EventReader tells the host what happened, and world/reload.hpp gives it another effect.
 struct EffectGroup {
-    EffectGroup(Effect played, Backend& backend);
+    EffectGroup(Effect played, const std::optional<Axes>& world_axes, Backend& backend);
     EffectGroup(const EffectGroup&) = delete;
     EffectGroup& operator=(const EffectGroup&) = delete;
-
-    /// Starts afresh with no particles, under a plan of `effect`.
-    void build(kernels::EffectPlan plan, Backend& backend);
 
     /// Returns the new instance's row.
     std::uint32_t add(const InstanceState& instance);
@@ -40,18 +37,39 @@ struct EffectGroup {
         return instance.time < std::min(instance.stop, scheduler->timeline().end);
     }
     Status status(std::uint32_t row) const;
+    /// Seconds of emission before time 0.
+    double prewarm() const { return -to_seconds(scheduler->timeline().start); }
+    plan::Work work_of(const plan::Stretch& stretch) const {
+        return plan::estimate_work(effect.spec(), input->plan, stretch);
+    }
+    /// The bytes that it holds besides those of its slots.
+    std::size_t overhead() const;
+    /// Gives back the memory of its busiest step.
+    void trim();
+
+    /// Births that the host has asked for.
+    struct Request {
+        std::uint32_t emitter;
+        std::uint32_t restarts;  ///< See InstanceState.
+        Spawn order;
+    };
 
     Effect effect;
+    std::optional<Axes> axes;
     std::unique_ptr<StepInput> input;
     std::unique_ptr<Scheduler> scheduler;
     std::unique_ptr<Pools> pools;
     Parameters parameters;
     InstanceTable instances;
     SiteTable sites;
-    std::vector<std::pair<std::uint32_t, Spawn>> requests;  ///< The host's births, each with its emitter.
+    std::vector<Request> requests;
     bool drawn_alike = true;  ///< No instance has been hidden, kept to some views or biased.
     Stepper stepper{*this};
     EventReader event_reader{*this};
 };
+
+/// With no rows.
+std::unique_ptr<StepInput> make_input(kernels::EffectPlan plan);
+std::unique_ptr<Pools> make_pools(StepInput& input, Backend& backend);
 
 }  // namespace mote::world

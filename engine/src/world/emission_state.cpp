@@ -1,5 +1,6 @@
 #include "world/emission_state.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "plan/pack.hpp"
@@ -23,13 +24,53 @@ FineTime fine_time(double ticks) {
     return {static_cast<Tick>(whole), static_cast<std::uint32_t>((ticks - whole) * 0x1p32)};
 }
 
+/// The firings of an emitter's bursts, in order of time.
+class BurstHeap {
+public:
+    BurstHeap(const EmitterTimes& times, Tick from)
+        : times_(times), heap_(entries_.data(), times.bursts.size()) {
+        for (std::size_t burst = 0; burst < heap_.size(); ++burst) {
+            const Repeat& repeat = times.bursts[burst].first;
+            const std::uint64_t firing = repeat.firings_by(from - 1);
+            heap_[burst] = {repeat.time_of(firing), firing, burst};
+        }
+        std::ranges::make_heap(heap_, std::greater(), &Entry::time);
+    }
+
+    Tick next() const { return heap_.front().time; }
+
+    /// Returns the births of all firings at the next time.
+    std::uint64_t take() {
+        std::uint64_t births = 0;
+        for (const Tick time = next(); next() == time;) {
+            std::ranges::pop_heap(heap_, std::greater(), &Entry::time);
+            Entry& entry = heap_.back();
+            births += times_.bursts[entry.burst].second;
+            entry.time = times_.bursts[entry.burst].first.time_of(++entry.firing);
+            std::ranges::push_heap(heap_, std::greater(), &Entry::time);
+        }
+        return births;
+    }
+
+private:
+    struct Entry {
+        Tick time;
+        std::uint64_t firing;
+        std::size_t burst;
+    };
+
+    const EmitterTimes& times_;
+    std::array<Entry, limits::bursts> entries_;
+    std::span<Entry> heap_;
+};
+
 }  // namespace
 
-void EmissionState::rewind(const EmitterTimes& times, double tick, double factor) {
+void EmissionState::rewind(const EmitterTimes& times, double factor) {
     *this = {};
     factor_ = factor;
     next_burst_ = times.first_burst_after(long_ago);
-    find_run(times.rate, tick);
+    find_run(times.rate, times.tick);
 }
 
 void EmissionState::anchor(const RateCurve& before, const RateCurve& rate, double seconds) {
@@ -39,16 +80,15 @@ void EmissionState::anchor(const RateCurve& before, const RateCurve& rate, doubl
 
 void EmissionState::set_factor(const RateCurve& rate, double tick, double factor, Tick now) {
     if (factor == factor_) return;
+    if (factor == 0) break_ribbon();
     anchor(rate, rate, static_cast<double>(now) * tick);
     factor_ = factor;
     find_run(rate, tick);
 }
 
-void EmissionState::retime(const EmitterTimes& before, const EmitterTimes& times, double tick, Tick now) {
-    if (before.rate != times.rate) {
-        anchor(before.rate, times.rate, static_cast<double>(now) * tick);
-        find_run(times.rate, tick);
-    }
+void EmissionState::retime(const EmitterTimes& before, const EmitterTimes& times, Tick now) {
+    if (before.rate != times.rate) anchor(before.rate, times.rate, static_cast<double>(now) * times.tick);
+    if (before.rate != times.rate || before.tick != times.tick) find_run(times.rate, times.tick);
     const std::uint64_t bursts = times.burst_births_by(now);
     other_births_ += burst_births_ - bursts;
     burst_births_ = bursts;
@@ -123,24 +163,28 @@ void EmissionState::skip_rate(const RateCurve& rate, double tick, Tick until) {
     take_rate(rate, tick, until, nullptr);
 }
 
-void EmissionState::play(const EmitterTimes& times, double tick, Tick until, std::span<const Firing> firings,
+void EmissionState::play(const EmitterTimes& times, Tick until, std::span<const Firing> firings,
                          BirthQueue& queue) {
-    const auto take_bursts = [&](Tick time) {
-        const std::uint64_t before = std::exchange(burst_births_, times.burst_births_by(time));
-        next_burst_ = times.first_burst_after(time);
-        return burst_births_ - before;
-    };
+    const double tick = times.tick;
     if (const Tick gone = std::min(queue.cutoff - 1, until); due() <= gone) {
+        const std::uint64_t before = next_id();
         skip_rate(times.rate, tick, gone);
-        take_bursts(gone);
+        burst_births_ = times.burst_births_by(gone);
+        next_burst_ = times.first_burst_after(gone);
+        queue.skipped += next_id() - before;
     }
+    if (next_burst_ > until && firings.empty()) return take_rate(times.rate, tick, until, &queue);
+
+    BurstHeap bursts(times, std::min(next_burst_, until + 1));
     while (true) {
         const Tick time = firings.empty() ? next_burst_ : std::min(next_burst_, firings.front().time);
         take_rate(times.rate, tick, std::min(time - 1, until), &queue);
         if (time > until) return;
         Run run{next_id(), 0, {time}};
         if (time == next_burst_) {
-            run.count = take_bursts(time);
+            run.count = bursts.take();
+            burst_births_ += run.count;
+            next_burst_ = bursts.next();
         } else {
             run.count = firings.front().count;
             other_births_ += run.count;
@@ -162,6 +206,7 @@ void EmissionState::travel(const EmitterTimes& times, double metres, Tick span, 
     };
     const double first = births_by(std::clamp(queue.cutoff, from, to));
     const double count = births_by(to) - first;
+    queue.skipped += static_cast<std::uint64_t>(first - births_by(from));
     if (count > 0) {
         const double wait =
             std::clamp((first + 0.5 - travelled_) / per_tick, 0.0, static_cast<double>(to - from));
@@ -174,7 +219,11 @@ void EmissionState::travel(const EmitterTimes& times, double metres, Tick span, 
 }
 
 void EmissionState::place(const Spawn& order, Tick time, BirthQueue& queue) {
-    if (time >= queue.cutoff) queue.add({first_host_id + host_births_, order.count, {time}}, order);
+    if (time >= queue.cutoff) {
+        queue.add({first_host_id + host_births_, order.count, {time}}, order);
+    } else {
+        queue.skipped += order.count;
+    }
     host_births_ += order.count;
 }
 

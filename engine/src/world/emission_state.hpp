@@ -15,24 +15,30 @@ struct Firing {
     std::uint32_t count;
 };
 
-/// The births of one emitter of one instance.
+/// The births of one emitter of one instance, in the emitter's own ticks.
 ///
 /// Births by rate, burst and chain share one sequence of ids, from 0 in order of time. Births by distance and
 /// from the host depend on the calls that were made, so each has a sequence of its own.
 class EmissionState {
 public:
     /// As if nothing had been born yet. `factor` multiplies the rates.
-    void rewind(const EmitterTimes& times, double tick, double factor);
+    void rewind(const EmitterTimes& times, double factor);
     void set_factor(const RateCurve& rate, double tick, double factor, Tick now);
     /// Follows `times` from `now` on. Until then, it followed `before`.
-    void retime(const EmitterTimes& before, const EmitterTimes& times, double tick, Tick now);
+    void retime(const EmitterTimes& before, const EmitterTimes& times, Tick now);
+
+    /// Later births start a new ribbon.
+    void break_ribbon() { ++breaks_; }
+    /// The Spawn::strand of a birth at this time.
+    std::uint32_t strand(const EmitterTimes& times, Tick time) const {
+        return breaks_ + times.rate.pauses_before(static_cast<double>(time) * times.tick);
+    }
 
     /// The time of the next birth by rate or burst.
     Tick due() const { return std::min(next_.whole, next_burst_); }
 
     /// Queues the births up to `until`, with `firings` among them.
-    void play(const EmitterTimes& times, double tick, Tick until, std::span<const Firing> firings,
-              BirthQueue& queue);
+    void play(const EmitterTimes& times, Tick until, std::span<const Firing> firings, BirthQueue& queue);
     /// Counts births that a chain fired too long ago to matter.
     void skip_firing(std::uint32_t count) { other_births_ += count; }
     /// Queues the births along a move of `metres` that took the `span` ticks up to the end of the step.
@@ -64,6 +70,7 @@ private:
 
     double travelled_ = 0;  ///< In births.
     std::uint64_t host_births_ = 0;
+    std::uint32_t breaks_ = 0;
 };
 
 /// The walk of one instance along one chain.

@@ -14,8 +14,9 @@ void EventReader::take_drops(std::vector<StepOutput::Drop>& drops) {
 }
 
 void EventReader::take_reports(std::vector<Report>& reports, std::vector<Event>& events) {
-    const auto time = [](const Report& report) {
-        return static_cast<Tick>(join(report.step_end)) - report.ago;
+    const auto time = [&](const Report& report) {
+        return (static_cast<Tick>(join(report.step_end)) - report.ago) *
+               (Tick{1} << group_.input->plan.emitters[report.emitter].tick_shift);
     };
     // Lanes and GPU threads raise them in an order of their own.
     std::ranges::sort(reports, {}, [&](const Report& report) {
@@ -27,7 +28,7 @@ void EventReader::take_reports(std::vector<Report>& reports, std::vector<Event>&
         if (instance.phase != InstanceState::Phase::playing || instance.serial != report.serial) continue;
         events.push_back({.kind = report.collision != 0 ? Event::Kind::collision : Event::Kind::death,
                           .instance = instance.handle,
-                          .time = static_cast<double>(time(report)) * group_.input->plan.tick,
+                          .time = to_seconds(time(report)),
                           .emitter = report.emitter,
                           .id = join(report.id),
                           .position = plan::unpack(report.position),
@@ -37,12 +38,23 @@ void EventReader::take_reports(std::vector<Report>& reports, std::vector<Event>&
     reports.clear();
 }
 
-void EventReader::read(std::vector<Event>& events) {
-    if (group_.instances.size() == 0) group_.pools->poll();
+void EventReader::take_output(std::vector<Event>& events) {
     StepOutput& output = group_.pools->output();
     take_drops(group_.scheduler->drops);
     take_drops(output.drops);
+
+    unreported_ += std::exchange(group_.scheduler->unreported, 0) + std::exchange(output.lost_reports, 0);
     if (!output.reports.empty()) take_reports(output.reports, events);
+}
+
+void EventReader::read(std::vector<Event>& events) {
+    if (group_.instances.size() == 0) group_.pools->poll();
+    if (!held_.empty()) {
+        events.insert(events.end(), held_.begin(), held_.end());
+        release(held_);
+    }
+    take_output(events);
+    const StepOutput& output = group_.pools->output();
     for (const std::uint32_t row : group_.stepper.ending()) {
         InstanceState& instance = group_.instances[row];
         if (instance.phase != InstanceState::Phase::playing || instance.finished || instance.seek) continue;

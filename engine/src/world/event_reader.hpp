@@ -15,14 +15,20 @@ public:
 
     /// Appends to `events`. Instances that finish and are not kept leave their rows.
     void read(std::vector<Event>& events);
+    /// Takes in all that has arrived, and keeps the events for the next `read`.
+    void hold() { take_output(held_); }
     std::uint64_t dropped() const { return dropped_; }
+    std::uint64_t unreported() const { return unreported_; }
 
 private:
+    void take_output(std::vector<Event>& events);
     void take_drops(std::vector<StepOutput::Drop>& drops);
     void take_reports(std::vector<Report>& reports, std::vector<Event>& events);
 
     EffectGroup& group_;
     std::uint64_t dropped_ = 0;
+    std::uint64_t unreported_ = 0;
+    std::vector<Event> held_;
 };
 
 }  // namespace mote::world

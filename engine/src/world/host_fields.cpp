@@ -6,6 +6,36 @@
 namespace mote::world {
 namespace {
 
+using kernels::ColliderData, kernels::ColliderKind, kernels::Vec3, kernels::Vec4;
+
+/// The quaternion of the shortest turn from one collider's axes to the other's.
+Vec4<float> turn_between(const ColliderData& from, const ColliderData& to) {
+    if (to.kind == ColliderKind::box) {
+        const Vec4<float> first = plan::quaternion_of(from.axes);
+        const Vec4<float> turn =
+            compose(plan::quaternion_of(to.axes), {-first.x, -first.y, -first.z, first.w});
+        return turn.w < 0 ? turn * -1.0f : turn;
+    }
+    // A capsule is the same upside down. A plane that is turned over has no shortest way.
+    const Vec3<float> start =
+        to.kind == ColliderKind::capsule && dot(from.axes.y, to.axes.y) < 0 ? -from.axes.y : from.axes.y;
+    const Vec3<float> middle = unit_or(start + to.axes.y, start);
+    const Vec3<float> axis = cross(start, middle);
+    return {axis.x, axis.y, axis.z, dot(start, middle)};
+}
+
+void note_movement(ColliderData& data, const ColliderData& last, bool added) {
+    if (added) data.flags = ColliderData::added;
+    data.moved = data.position - last.position;
+    data.grown = data.half_size - last.half_size;
+    data.radius_grown = data.radius - last.radius;
+    const bool turned =
+        rough_length(data.axes.x - last.axes.x) + rough_length(data.axes.y - last.axes.y) != 0;
+    if (turned) data.turn = turn_between(last, data);
+    if (turned || rough_length(data.grown) != 0 || data.radius_grown != 0)
+        data.flags |= ColliderData::turning;
+}
+
 Error removed(const std::string& what) {
     return {"the " + what + " was removed", Error::Kind::stale_handle};
 }
@@ -42,7 +72,7 @@ Result<ColliderHandle> HostFields::add(const Collider& collider) {
     if (auto checked = check(collider); !checked) return checked.error();
     if (colliders_.size() == limits::host_colliders) return too_many("colliders", limits::host_colliders);
     const kernels::ColliderData data = plan::pack(collider);
-    return colliders_.add({data, data.position});
+    return colliders_.add({data, data});
 }
 
 Result<> HostFields::set(ColliderHandle handle, const Collider& collider) {
@@ -50,6 +80,7 @@ Result<> HostFields::set(ColliderHandle handle, const Collider& collider) {
     if (stored == nullptr) return removed("collider");
     if (auto checked = check(collider); !checked) return checked;
     stored->data = plan::pack(collider);
+    if (stored->data.kind != stored->last.kind) *stored = {stored->data, stored->data};
     return {};
 }
 
@@ -63,7 +94,7 @@ void HostFields::shift(kernels::Vec3<float> by) {
     forces_.for_each([&](HostForce& force) { force.data.position = force.data.position + by; });
     colliders_.for_each([&](HostCollider& collider) {
         collider.data.position = collider.data.position + by;
-        collider.last_position = collider.last_position + by;
+        collider.last.position = collider.last.position + by;
     });
 }
 
@@ -76,8 +107,12 @@ void HostFields::step(double dt, Environment& environment) {
     packed_colliders_.clear();
     colliders_.for_each([&](HostCollider& collider) {
         kernels::ColliderData& data = packed_colliders_.emplace_back(collider.data);
-        if (dt > 0) data.moved = data.position - std::exchange(collider.last_position, data.position);
-        environment.colliders_move |= rough_length(data.moved) != 0;
+        if (dt > 0)
+            note_movement(data, std::exchange(collider.last, collider.data),
+                          std::exchange(collider.added, false));
+        const bool turns = (data.flags & ColliderData::turning) != 0;
+        environment.colliders_turn |= turns;
+        environment.colliders_move |= turns || rough_length(data.moved) != 0;
     });
     environment.forces = packed_forces_;
     environment.colliders = packed_colliders_;
@@ -86,7 +121,10 @@ void HostFields::step(double dt, Environment& environment) {
 }
 
 void HostFields::hold_still() {
-    for (kernels::ColliderData& collider : packed_colliders_) collider.moved = {};
+    for (kernels::ColliderData& collider : packed_colliders_) {
+        collider.moved = {};
+        collider.flags = 0;
+    }
 }
 
 }  // namespace mote::world

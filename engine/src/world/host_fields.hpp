@@ -15,6 +15,11 @@ public:
     Result<> set(ColliderHandle handle, const Collider& collider);
     Result<> remove(ColliderHandle handle);
 
+    bool any() const { return forces_.size() + colliders_.size() != 0; }
+    std::size_t bytes() const {
+        return forces_.bytes() + colliders_.bytes() + footprint(packed_forces_, packed_colliders_);
+    }
+
     void shift(kernels::Vec3<float> by);
     /// Takes them through a step, and describes it in `environment`.
     void step(double dt, Environment& environment);
@@ -29,7 +34,8 @@ private:
 
     struct HostCollider {
         kernels::ColliderData data;
-        kernels::Vec3<float> last_position;
+        kernels::ColliderData last;  ///< At the end of the last step.
+        bool added = true;           ///< It has not yet been through one.
     };
 
     Slots<ForceHandle, HostForce> forces_;

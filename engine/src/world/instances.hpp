@@ -22,6 +22,7 @@ struct InstanceState {
     Phase phase = Phase::vacant;
     bool needs_attention = false;  ///< One of the requests or modes below is set.
     bool finished = false;
+    bool has_velocity = false;  ///< From the host.
 
     // Modes
     bool paused = false;
@@ -32,6 +33,12 @@ struct InstanceState {
     Tick slept = 0;        ///< Time that it has slept through.
 
     std::uint32_t quality = kernels::full_quality;
+    kernels::Vec3<float> velocity{};
+    std::uint32_t jumps = 0;  ///< Teleports since it started.
+
+    /// The host hears of no event up to this time.
+    Tick reported_from = 0;
+    bool catching_up = false;  ///< Its next step may have such events.
 
     // Drawing
     bool hidden = false;
@@ -40,6 +47,7 @@ struct InstanceState {
 
     // Requests for the next step
     bool parameters_changed = false;
+    std::uint32_t restarts = 0;  ///< Births that were asked for before the last do not happen.
     std::optional<double> seek;
     std::optional<Pose> start_pose;  ///< Where it is as the next step begins, after a play or a teleport.
 
@@ -74,6 +82,8 @@ public:
     /// Instances that play, or whose particles are yet to be cleared.
     std::size_t size() const { return states_.size() - vacant_.size(); }
 
+    std::size_t bytes() const { return footprint(states_, vacant_); }
+
     /// The row that `add` will fill.
     std::uint32_t next_row() {
         if (vacant_.empty()) {
@@ -97,6 +107,15 @@ public:
         states_[row].phase = InstanceState::Phase::vacant;
         vacant_.push_back(row);
         std::ranges::push_heap(vacant_, std::greater());
+    }
+
+    /// Closes the gaps between the rows.
+    void compact() {
+        std::erase_if(states_,
+                      [](const InstanceState& state) { return state.phase == InstanceState::Phase::vacant; });
+        states_.shrink_to_fit();
+        release(vacant_);
+        rows_in_use_ = static_cast<std::uint32_t>(states_.size());
     }
 
     /// All rows from this one on are vacant.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "effect/unicode.hpp"
 #include "plan/make_plan.hpp"
 #include "random/keys.hpp"
 
@@ -36,7 +37,9 @@ void Parameters::reset(std::uint32_t row) {
 }
 
 Result<> Parameters::set(std::uint32_t row, std::string_view name, Value value, bool is_color) {
-    const auto binding = std::ranges::find(bindings_, name, &Binding::name);
+    auto binding = std::ranges::find(bindings_, name, &Binding::name);
+    if (binding == bindings_.end())
+        binding = std::ranges::find(bindings_, composed(std::string(name)), &Binding::name);
     const auto wrong = [&](const std::string& why) {
         return Error{"parameter \"" + std::string(name) + "\" " + why};
     };
@@ -57,15 +60,23 @@ Result<> Parameters::set(std::uint32_t row, std::string_view name, Value value, 
     return {};
 }
 
-void Parameters::inherit(const Parameters& other) {
-    const std::size_t rows = other.values_.size() / other.bindings_.size();
-    values_.assign(rows * bindings_.size(), Value::all(1));
+double Parameters::most_rate_factor(std::uint32_t row) const {
+    double factor = 1;
+    for (std::size_t index = 0; index < bindings_.size(); ++index) {
+        if (bindings_[index].target == Target::rate)
+            factor *= std::max(values_[row * bindings_.size() + index].x, 1.0f);
+    }
+    return std::min<double>(factor, limits::magnitude);
+}
+
+void Parameters::inherit(const Parameters& other, std::span<const std::uint32_t> rows) {
+    values_.assign(rows.size() * bindings_.size(), Value::all(1));
     for (std::size_t index = 0; index < bindings_.size(); ++index) {
         const auto same = std::ranges::find(other.bindings_, bindings_[index].name, &Binding::name);
         if (same == other.bindings_.end() || same->target != bindings_[index].target) continue;
-        for (std::size_t row = 0; row < rows; ++row) {
+        for (std::size_t row = 0; row < rows.size(); ++row) {
             values_[row * bindings_.size() + index] =
-                other.values_[row * other.bindings_.size() + (same - other.bindings_.begin())];
+                other.values_[rows[row] * other.bindings_.size() + (same - other.bindings_.begin())];
         }
     }
 }

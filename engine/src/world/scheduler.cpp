@@ -7,7 +7,7 @@
 namespace mote::world {
 
 Scheduler::Scheduler(const EffectSpec& spec, StepInput& input)
-    : input_(input), timeline_(spec, input.plan.tick), emitters_(spec.emitters.size()) {}
+    : input_(input), timeline_(spec, input.plan), emitters_(spec.emitters.size()) {}
 
 void Scheduler::begin_step(const Environment& environment) {
     budget_ = environment.budget;
@@ -20,7 +20,7 @@ void Scheduler::rewind(std::uint32_t row, std::uint64_t key, std::span<const dou
     qualities_.resize(states_.size());
     chain_states_.resize(input_.rows.size() * chains);
     for (std::size_t emitter = 0; emitter < factors.size(); ++emitter) {
-        state(row, emitter).rewind(timeline_.emitters[emitter], timeline_.tick, factors[emitter]);
+        state(row, emitter).rewind(timeline_.emitters[emitter], factors[emitter]);
     }
     // Counted down from the top, so that no chain shares a key with an unnamed emitter.
     for (std::size_t chain = 0; chain < chains; ++chain) {
@@ -30,34 +30,68 @@ void Scheduler::rewind(std::uint32_t row, std::uint64_t key, std::span<const dou
 
 void Scheduler::set_factors(std::uint32_t row, std::span<const double> factors, Tick now) {
     for (std::size_t emitter = 0; emitter < factors.size(); ++emitter) {
-        state(row, emitter)
-            .set_factor(timeline_.emitters[emitter].rate, timeline_.tick, factors[emitter], now);
+        const EmitterTimes& times = timeline_.emitters[emitter];
+        state(row, emitter).set_factor(times.rate, times.tick, factors[emitter], times.scale.own(now));
     }
 }
 
-void Scheduler::replace(const EffectSpec& spec, std::span<const Tick> now) {
-    const Timeline before = std::exchange(timeline_, Timeline(spec, timeline_.tick));
-
-    for (std::size_t index = 0; index < states_.size(); ++index) {
-        const std::size_t emitter = index % emitters_;
-        states_[index].retime(before.emitters[emitter], timeline_.emitters[emitter], timeline_.tick,
-                              now[index / emitters_]);
+void Scheduler::break_ribbons(std::uint32_t row) {
+    for (std::size_t emitter = 0; emitter < emitters_; ++emitter) {
+        if (!input_.plan.emitters[emitter].local) state(row, emitter).break_ribbon();
     }
+}
+
+void Scheduler::inherit(std::uint32_t row, const Scheduler& other, std::uint32_t other_row,
+                        std::span<const std::optional<std::uint32_t>> sources, bool same_chains,
+                        std::uint64_t key, Tick now) {
+    std::array<double, limits::emitters> factors;
+    factors.fill(1);
+    rewind(row, key, std::span(factors).first(emitters_));
+    for (std::size_t emitter = 0; emitter < emitters_; ++emitter) {
+        if (!sources[emitter]) continue;
+        const std::size_t theirs = other_row * other.emitters_ + *sources[emitter];
+        const EmitterTimes& times = timeline_.emitters[emitter];
+        qualities_[row * emitters_ + emitter] = other.qualities_[theirs];
+        state(row, emitter) = other.states_[theirs];
+        state(row, emitter).retime(other.timeline_.emitters[*sources[emitter]], times, times.scale.own(now));
+    }
+    const std::size_t chains = timeline_.chains.size();
+    for (std::size_t chain = 0; chain < chains; ++chain) {
+        ChainState& own = chain_states_[row * chains + chain];
+        if (same_chains) own = other.chain_states_[other_row * chains + chain];
+        while (!same_chains && timeline_.chains[chain].repeat.time_of(own.walk.firings) <= now)
+            own.walk.step(timeline_.chains[chain], own.key);
+    }
+}
+
+void Scheduler::count_skipped(std::uint32_t emitter, const Window& window, std::uint64_t births) {
+    // With a shorter window, they had no events that the host is to hear of.
+    if (input_.plan.emitters[emitter].leads_to_reports && window.reported == plan::usual_round)
+        unreported += births;
 }
 
 template <class Use>
 void Scheduler::with_queue(std::uint32_t row, std::uint32_t emitter, const Window& window, Use use) {
+    const kernels::EmitterPlan& plan = input_.plan.emitters[emitter];
+    const EmitterTimes& times = timeline_.emitters[emitter];
+    std::vector<Spawn>& spawns = input_.spawns[emitter];
+    const std::size_t first = spawns.size();
     std::uint64_t dropped = 0;
-    BirthQueue queue{input_.spawns[emitter],
+    BirthQueue queue{spawns,
                      row,
-                     window.now,
-                     cutoff(emitter, window),
+                     times.scale.own(window.now),
+                     times.scale.own(cutoff(emitter, window)),
                      qualities_[row * emitters_ + emitter],
-                     budget_,
+                     std::min(budget_, plan.capacity),
                      dropped};
-    use(state(row, emitter), timeline_.emitters[emitter], queue);
-    queued_ |= queue.room != budget_;
+    use(state(row, emitter), times, queue);
+    queued_ |= spawns.size() != first;
     if (dropped != 0) drops.push_back({input_.step, row, dropped});
+    if (queue.skipped != 0)
+        count_skipped(emitter, window, queue.skipped * queue.quality / kernels::full_quality);
+    if (!plan.ribbon) return;
+    for (Spawn& spawn : std::span(spawns).subspan(first))
+        spawn.strand = state(row, emitter).strand(times, queue.now - spawn.ago);
 }
 
 /// Fills `firings_` in order of emitter and time. Returns the time of the next firing.
@@ -72,8 +106,10 @@ Tick Scheduler::walk_chains(std::uint32_t row, const Window& window) {
             walk.step(chain, key);
             if (time < cutoff(walk.emitter, window)) {
                 state(row, walk.emitter).skip_firing(chain.count);
+                count_skipped(walk.emitter, window, chain.count);
             } else {
-                firings_.push_back({walk.emitter, time, chain.count});
+                firings_.push_back(
+                    {walk.emitter, timeline_.emitters[walk.emitter].scale.own(time), chain.count});
             }
         }
         due = std::min(due, time);
@@ -90,14 +126,16 @@ Tick Scheduler::play(std::uint32_t row, const Window& window) {
     for (std::uint32_t emitter = 0; emitter < emitters_; ++emitter) {
         std::size_t own = 0;
         while (own < firings.size() && firings[own].emitter == emitter) ++own;
-        if (own != 0 || state(row, emitter).due() <= window.until) {
+        const TickScale scale = timeline_.emitters[emitter].scale;
+        const Tick until = scale.own(window.until);
+        if (own != 0 || state(row, emitter).due() <= until) {
             with_queue(row, emitter, window,
                        [&](EmissionState& emission, const EmitterTimes& times, BirthQueue& queue) {
-                           emission.play(times, timeline_.tick, window.until, firings.first(own), queue);
+                           emission.play(times, until, firings.first(own), queue);
                        });
         }
         firings = firings.subspan(own);
-        due = std::min(due, state(row, emitter).due());
+        due = std::min(due, scale.clock(state(row, emitter).due()));
     }
     return due;
 }
@@ -106,17 +144,19 @@ void Scheduler::travel(std::uint32_t row, double metres, Tick span, const Window
     for (std::uint32_t emitter = 0; emitter < emitters_; ++emitter) {
         with_queue(row, emitter, window,
                    [&](EmissionState& emission, const EmitterTimes& times, BirthQueue& queue) {
-                       emission.travel(times, metres, span, window.until, queue);
+                       const Tick own_span = queue.now - times.scale.own(window.now - span);
+                       if (own_span > 0)
+                           emission.travel(times, metres, own_span, times.scale.own(window.until), queue);
                    });
     }
 }
 
 void Scheduler::place(std::uint32_t emitter, const Spawn& order, std::uint32_t quality, Tick span, Tick now) {
-    with_queue(kernels::row_of(order.owner), emitter, {now, now, 0},
-               [&](EmissionState& emission, const EmitterTimes&, BirthQueue& queue) {
+    with_queue(kernels::row_of(order.owner), emitter, {now, now, 0, std::min(span, plan::usual_round)},
+               [&](EmissionState& emission, const EmitterTimes& times, BirthQueue& queue) {
                    queue.owner = order.owner;
                    queue.quality = quality;
-                   emission.place(order, now - span, queue);
+                   emission.place(order, times.scale.own(now - span), queue);
                });
 }
 

@@ -60,6 +60,13 @@ void SiteTable::extend_all(Tick ticks) {
     for (Use& use : uses_) use.expiry += ticks;
 }
 
+void SiteTable::forget_unused(const StepInput& input) {
+    free_.clear();
+    for (auto site = static_cast<std::uint32_t>(uses_.size()); site-- > 0;) {
+        if (input.sites[site].row == Site::unused) free_.push_back(site);
+    }
+}
+
 void SiteTable::free_expired(StepInput& input, const InstanceTable& instances) {
     for (std::uint32_t site = 0; site < uses_.size(); ++site) {
         const std::uint32_t row = input.sites[site].row;

@@ -17,8 +17,11 @@ public:
     void keep_until(std::uint32_t owner, Tick time);
     /// After an edit that may let the living leave later descendants.
     void extend_all(Tick ticks);
+    /// Frees the sites whose rows have gone from a new StepInput.
+    void forget_unused(const StepInput& input);
     /// After a step.
     void free_expired(StepInput& input, const InstanceTable& instances);
+    std::size_t bytes() const { return footprint(uses_, free_, recent_); }
 
 private:
     using Cell = std::array<std::int64_t, 3>;

@@ -5,6 +5,8 @@
 
 #include <mote/world.hpp>
 
+#include "backend/footprint.hpp"
+
 namespace mote::world {
 
 /// Values behind handles. A slot's generation is odd while it is in use, so a stale handle never matches.
@@ -35,6 +37,8 @@ public:
     }
 
     std::uint32_t size() const { return static_cast<std::uint32_t>(slots_.size() - free_.size()); }
+
+    std::size_t bytes() const { return footprint(slots_, free_); }
 
     template <class Visit>
     void for_each(Visit visit) {

@@ -44,6 +44,20 @@ RateCurve::RateCurve(const Emitter& emitter)
             add(from, to, curve[i - 1].value, (double{curve[i].value} - curve[i - 1].value) / (to - from));
     }
     add(curve.back().at, forever, curve.back().value, 0);
+
+    // Births by distance go on through a pause.
+    for (std::size_t i = 0; total_ > 0 && emitter.rate_per_metre == 0 && i < pieces_.size(); ++i) {
+        const double end = i + 1 < pieces_.size() ? pieces_[i + 1].start : length_;
+        if (pieces_[i].rate == 0 && pieces_[i].slope == 0) pauses_.push_back((pieces_[i].start + end) / 2);
+    }
+}
+
+std::uint32_t RateCurve::pauses_before(double time) const {
+    time = std::max(time - start_, 0.0);
+    const double loops = loops_ ? std::floor(time / length_) : 0;
+    const auto passed =
+        std::ranges::upper_bound(pauses_, loops_ ? time - loops * length_ : time) - pauses_.begin();
+    return static_cast<std::uint32_t>(static_cast<std::uint64_t>(loops) * pauses_.size() + passed);
 }
 
 double RateCurve::integral(double time) const {
@@ -100,8 +114,8 @@ Tick Repeat::end() const {
     return loop != 0 || per_loop == forever ? never : time_of(static_cast<std::uint64_t>(per_loop) - 1);
 }
 
-EmitterTimes::EmitterTimes(const Emitter& emitter, double tick)
-    : rate(emitter), per_metre(emitter.rate_per_metre) {
+EmitterTimes::EmitterTimes(const Emitter& emitter, const kernels::EmitterPlan& plan)
+    : tick(plan.tick()), scale{plan.tick_shift}, rate(emitter), per_metre(emitter.rate_per_metre) {
     const double begin = emitter.delay - emitter.prewarm;
     const double duration = emitter.duration.value_or(forever);
     start = to_ticks(begin, tick);
@@ -132,8 +146,8 @@ Tick EmitterTimes::first_burst_after(Tick time) const {
     return first;
 }
 
-ChainTimes::ChainTimes(const EffectSpec& spec, const BurstChain& chain, double tick)
-    : repeat{chain.time, chain.interval, chain.times ? *chain.times : forever, 0, tick},
+ChainTimes::ChainTimes(const EffectSpec& spec, const BurstChain& chain)
+    : repeat{chain.time, chain.interval, chain.times ? *chain.times : forever, 0, kernels::clock_tick},
       count(chain.count),
       choices(spec.emitters.size() + 1) {
     std::vector<std::vector<float>> weights(choices.size());
@@ -154,17 +168,18 @@ ChainTimes::ChainTimes(const EffectSpec& spec, const BurstChain& chain, double t
     }
 }
 
-Timeline::Timeline(const EffectSpec& spec, double seconds_per_tick) : tick(seconds_per_tick) {
-    for (const Emitter& emitter : spec.emitters) {
-        const EmitterTimes& times = emitters.emplace_back(emitter, tick);
-        if (times.rate.end() > -forever) end = std::max(end, to_ticks(times.rate.end(), tick));
-        for (const auto& [repeat, count] : times.bursts) end = std::max(end, repeat.end());
-        if (times.per_metre > 0) end = std::max(end, times.stop);
-        start = std::min(start, times.start);
+Timeline::Timeline(const EffectSpec& spec, const kernels::EffectPlan& plan) {
+    for (std::size_t index = 0; index < spec.emitters.size(); ++index) {
+        const EmitterTimes& times = emitters.emplace_back(spec.emitters[index], plan.emitters[index]);
+        const auto lasts_until = [&](Tick own) { end = std::max(end, times.scale.clock(own)); };
+        if (times.rate.end() > -forever) lasts_until(to_ticks(times.rate.end(), times.tick));
+        for (const auto& [repeat, count] : times.bursts) lasts_until(repeat.end());
+        if (times.per_metre > 0) lasts_until(times.stop);
+        start = std::min(start, times.scale.clock(times.start) + times.scale.half());
         by_distance |= times.per_metre > 0;
     }
     for (const BurstChain& chain : spec.chains)
-        end = std::max(end, chains.emplace_back(spec, chain, tick).repeat.end());
+        end = std::max(end, chains.emplace_back(spec, chain).repeat.end());
     if (end == long_ago) end = never;
 }
 

@@ -7,7 +7,7 @@
 #include <limits>
 #include <vector>
 
-#include <mote/effect_spec.hpp>
+#include "kernels/plan.hpp"
 
 namespace mote::world {
 
@@ -19,7 +19,11 @@ constexpr Tick long_ago = -never;
 constexpr double forever = std::numeric_limits<double>::infinity();
 
 /// The nearest tick; `never` for a time too late to count.
-Tick to_ticks(double seconds, double tick);
+Tick to_ticks(double seconds, double tick = kernels::clock_tick);
+
+inline double to_seconds(Tick ticks) {
+    return static_cast<double>(ticks) * kernels::clock_tick;
+}
 
 /// The integral of an emitter's rate, and its inverse. Times are seconds on the instance's clock.
 class RateCurve {
@@ -35,6 +39,8 @@ public:
 
     double integral(double time) const;
     Crossing crossing(double births) const;
+    /// How many stretches with a rate of 0 have been half passed by then.
+    std::uint32_t pauses_before(double time) const;
     /// When the rate is last above 0.
     double end() const;
 
@@ -49,7 +55,8 @@ private:
         bool operator==(const Piece&) const = default;
     };
 
-    std::vector<Piece> pieces_;  ///< One loop, from 0 to `length_`.
+    std::vector<Piece> pieces_;   ///< One loop, from 0 to `length_`.
+    std::vector<double> pauses_;  ///< Their middles, in one loop.
     double start_;
     double length_;
     double total_ = 0;  ///< The integral of one loop.
@@ -70,12 +77,30 @@ struct Repeat {
     Tick end() const;
 };
 
+/// Converts between an instance's ticks and an emitter's, which may be longer.
+struct TickScale {
+    std::uint32_t shift;
+
+    Tick half() const { return (Tick{1} << shift) / 2; }
+    /// The nearest.
+    Tick own(Tick clock) const { return (clock + half()) >> shift; }
+    /// The first of the instance's that is nearest to this one.
+    Tick clock(Tick own) const {
+        return own >= never >> shift      ? never
+               : own <= long_ago >> shift ? long_ago
+                                          : own * (Tick{1} << shift) - half();
+    }
+};
+
+/// In the emitter's own ticks.
 struct EmitterTimes {
-    EmitterTimes(const Emitter& emitter, double tick);
+    EmitterTimes(const Emitter& emitter, const kernels::EmitterPlan& plan);
 
     std::uint64_t burst_births_by(Tick time) const;
     Tick first_burst_after(Tick time) const;
 
+    double tick;  ///< Seconds.
+    TickScale scale;
     RateCurve rate;
     std::vector<std::pair<Repeat, std::uint32_t>> bursts;  ///< With their counts.
     double per_metre;
@@ -88,7 +113,7 @@ struct ChainTimes {
         std::vector<std::uint32_t> table;  ///< An alias table of their weights.
     };
 
-    ChainTimes(const EffectSpec& spec, const BurstChain& chain, double tick);
+    ChainTimes(const EffectSpec& spec, const BurstChain& chain);
 
     Repeat repeat;
     std::uint32_t count;
@@ -97,9 +122,8 @@ struct ChainTimes {
 };
 
 struct Timeline {
-    Timeline(const EffectSpec& spec, double seconds_per_tick);
+    Timeline(const EffectSpec& spec, const kernels::EffectPlan& plan);
 
-    double tick;
     std::vector<EmitterTimes> emitters;
     std::vector<ChainTimes> chains;
     Tick start = 0;  ///< Nothing is born before this, which prewarming makes negative.

@@ -1,8 +1,6 @@
 #include <mote/world.hpp>
 
-#include <cmath>
-
-#include "plan/pack.hpp"
+#include "world/pose.hpp"
 
 namespace mote {
 
@@ -12,19 +10,27 @@ Transform::Transform(const glm::mat4& model) : position(model[3]) {
     const auto column = [&](int index) { return plan::pack(glm::vec3(model[index])); };
     scale = (length(column(0)) + length(column(1)) + length(column(2))) / 3;
 
-    // Y is the axis that effects are built round, so it is kept when the matrix shears or mirrors.
+    // Y is the axis that effects are built round, so it is kept when the matrix shears.
     const Vec3<float> y = unit_or(column(1), {0, 1, 0});
     const Vec3<float> x = unit_or(cross(y, column(2)), basis_around(y).x);
-    const Vec3<float> z = cross(x, y);
-    // Each row is the quaternion times four times one of its parts. The largest is the most precise.
-    const std::array<Vec4<float>, 4> rows{{{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
-                                           {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
-                                           {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
-                                           {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}}};
-    Vec4<float> best = rows[3];
-    for (const Vec4<float>& row : rows) best = dot(row, row) > dot(best, best) ? row : best;
-    best = best * (1 / std::sqrt(dot(best, best)));
+
+    mirrored = dot(cross(column(1), column(2)), column(0)) < 0;
+    const Vec4<float> best = plan::quaternion_of({x, y, cross(x, y)});
     rotation = glm::quat(best.w, best.x, best.y, best.z);
+}
+
+Result<world::Pose> world::pose_of(const Axes& axes) {
+    const auto [x, y, z] = plan::basis_of(axes);
+    for (const float error : {dot(x, x) - 1, dot(y, y) - 1, dot(z, z) - 1, dot(x, y), dot(y, z), dot(z, x)}) {
+        if (!(abs(error) <= 1e-4f)) return Error{"a world's axes must be three unit vectors at right angles"};
+    }
+    if (!(axes.metre >= 1e-3f && axes.metre <= 1e5f))
+        return Error{"a metre must be from 0.001 to 100000 of the world's units"};
+    const bool mirrored = dot(cross(y, z), x) < 0;
+    return Pose{{},
+                axes.metre,
+                plan::quaternion_of({mirrored ? -x : x, y, z}),
+                mirrored ? InstanceRecord::mirrored : 0};
 }
 
 }  // namespace mote

@@ -25,7 +25,7 @@ bool Visibility::would_be_seen(const EffectGroup& group, std::uint32_t row, std:
         view.meets({instance.last_room.low + position, instance.last_room.high + position}))
         return true;
     const kernels::InstanceRecord pose{
-        .position = position, .scale = instance.pose.scale, .axes = basis_of(instance.pose.rotation)};
+        .position = position, .scale = instance.pose.scale, .axes = instance.pose.axes()};
     estimates_.assign(input.plan.emitters.size(), ClumpBounds::none());
     estimate_bounds(input.plan, pose, position, HUGE_VALF, estimates_);
     for (std::uint32_t emitter = 0; emitter < estimates_.size(); ++emitter) {

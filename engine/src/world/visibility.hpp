@@ -11,6 +11,8 @@ public:
     void find(EffectGroup& group, const ExtractOptions& options, const std::optional<ViewVolume>& view,
               std::vector<Instance>& instances);
 
+    std::size_t bytes() const { return footprint(seen_, rooms_, estimates_); }
+
 private:
     bool would_be_seen(const EffectGroup& group, std::uint32_t row, std::uint64_t emitters,
                        const ViewVolume& view);

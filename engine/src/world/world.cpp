@@ -33,6 +33,13 @@ Result<World> World::create(WorldOptions options) {
         World world(std::make_unique<State>());
         if (auto budgeted = world.set_budget(options.budget); !budgeted) return budgeted.error();
         world.state_->seed = options.seed;
+        world.state_->memory_budget = options.memory_budget;
+        if (options.axes) {
+            const auto pose = world::pose_of(*options.axes);
+            if (!pose) return pose.error();
+            world.state_->axes = options.axes;
+            world.state_->axes_pose = *pose;
+        }
         world.state_->backend = options.backend
                                     ? std::move(options.backend)
                                     : cpu::make_backend(isa, std::move(options.parallel_for), options.memory);
@@ -44,7 +51,7 @@ Result<World> World::create(WorldOptions options) {
 EffectGroup& World::State::group_for(const Effect& effect) {
     if (const auto found = open_groups.find(&effect.spec()); found != open_groups.end())
         return *found->second;
-    EffectGroup& group = *groups.emplace_back(std::make_unique<EffectGroup>(effect, *backend));
+    EffectGroup& group = *groups.emplace_back(std::make_unique<EffectGroup>(effect, axes, *backend));
     open_groups[&effect.spec()] = &group;
     return group;
 }
@@ -54,17 +61,18 @@ bool World::State::is_open(const EffectGroup& group) const {
     return found != open_groups.end() && found->second == &group;
 }
 
-/// An effect's pools stay for its next play, for as long as anyone else holds it.
-void World::State::retire_groups() {
-    std::erase_if(groups, [&](const std::unique_ptr<EffectGroup>& group) {
-        if (group->instances.size() != 0) return false;
-        if (is_open(*group)) {
-            if (EffectAccess::watch(group->effect).use_count() > 1) return false;
-            open_groups.erase(&group->effect.spec());
-        }
-        dropped_by_retired += group->event_reader.dropped();
-        return true;
-    });
+/// An effect's tables stay for its next play, for as long as anyone else holds it. Returns whether any went.
+bool World::State::retire_groups() {
+    return 0 != std::erase_if(groups, [&](const std::unique_ptr<EffectGroup>& group) {
+               if (group->instances.size() != 0) return false;
+               if (is_open(*group)) {
+                   if (EffectAccess::watch(group->effect).use_count() > 1) return false;
+                   open_groups.erase(&group->effect.spec());
+               }
+               dropped_by_retired += group->event_reader.dropped();
+               unreported_by_retired += group->event_reader.unreported();
+               return true;
+           });
 }
 
 void World::State::read_events(EffectGroup& group) {
@@ -76,16 +84,55 @@ void World::State::read_events(EffectGroup& group) {
     }
 }
 
+void World::State::renumber_refs(EffectGroup& group) {
+    for (std::uint32_t row = 0; row < group.instances.all().size(); ++row) {
+        if (InstanceRef* ref = refs.find(group.instances[row].handle)) ref->row = row;
+    }
+}
+
+Result<> World::State::allow_jump(const EffectGroup& group, double seconds, double rate_factor,
+                                  std::string_view what) {
+    if (seconds <= world::Stepper::short_step) return {};
+    if (const plan::Work work = group.work_of(stretch(seconds, rate_factor)); work.is_past_limit())
+        return world::too_much_work(what, work);
+    may_jump = true;
+    return {};
+}
+
+Result<> World::State::look_ahead(double dt, Environment& environment) {
+    if (!may_jump && dt <= world::Stepper::short_step) return {};
+    double births = 0;
+    double bytes = 0;
+    bool fast = false;
+    for (const auto& group : groups) {
+        const auto work = group->stepper.look_ahead(stretch(dt));
+        if (!work) return work.error();
+        births += work->births;
+        bytes += work->bytes;
+        fast |= std::ranges::any_of(group->instances.all(), [](const world::InstanceState& instance) {
+            return instance.phase == world::InstanceState::Phase::playing && instance.time_scale > 1;
+        });
+    }
+    may_jump = fast;
+    const auto live = static_cast<double>(backend->population());
+    environment.crowded = births + live > budget || bytes > static_cast<double>(environment.memory_budget);
+    demand.jumped |= births > 4096;
+    return {};
+}
+
 Result<> World::step(double dt) {
     if (!(dt >= 0 && dt <= limits::step)) {
         return Error{"a step must be from 0 to 1000000 seconds, not " + std::to_string(dt)};
     }
-    return simulating([&] {
+    return simulating([&]() -> Result<> {
         State& state = *state_;
-        state.retire_groups();
+        Environment environment{.budget = state.budget,
+                                .memory_budget = state.bytes_allowed(),
+                                .quality = state.quality,
+                                .viewpoints = state.viewpoints};
+        if (auto allowed = state.look_ahead(dt, environment); !allowed) return allowed;
         state.events.clear();
-        Environment environment{
-            .budget = state.budget, .quality = state.quality, .viewpoints = state.viewpoints};
+        state.tidy_up(dt, state.retire_groups());
         ++state.backend->profiler.step;
         state.fields.step(dt, environment);
         Result<> stepped;
@@ -93,6 +140,9 @@ Result<> World::step(double dt) {
             if (!result) stepped = std::move(result);
         };
         for (const auto& group : state.groups) {
+            // Without memory for a copy, it stays as it is.
+            if (world::is_sparse(*group) && world::compact(*group, *state.backend))
+                state.renumber_refs(*group);
             if (group->instances.size() != 0) note(group->stepper.begin_step(dt, environment));
         }
         do {
@@ -104,6 +154,8 @@ Result<> World::step(double dt) {
             }
             note(state.backend->step(environment, state.stepping));
             state.fields.hold_still();
+            state.demand.recent_load =
+                std::max(state.demand.recent_load, state.backend->population() + state.refs.size());
         } while (std::ranges::any_of(state.groups,
                                      [](const auto& group) { return group->stepper.is_stepping(); }));
         for (const auto& group : state.groups) state.read_events(*group);
@@ -130,7 +182,9 @@ Result<> World::replace(const Effect& effect, const Effect& replacement) {
         for (const auto& group : state_->groups) {
             if (group->effect != old) continue;
             state_->open_groups.erase(&old.spec());
-            Result<> replaced = world::reload(*group, replacement, *state_->backend);
+            Result<> replaced = world::reload(*group, replacement, state_->stretch(0), *state_->backend);
+            state_->renumber_refs(*group);
+            state_->may_jump = true;
             state_->open_groups.try_emplace(&group->effect.spec(), group.get());
             if (!replaced) return replaced;
         }
@@ -212,20 +266,6 @@ Result<> World::shift_origin(glm::dvec3 offset) {
 
 glm::dvec3 World::origin() const {
     return state_->origin;
-}
-
-WorldStatus World::status() const {
-    WorldStatus sum{.instances = state_->refs.size(), .dropped = state_->dropped_by_retired};
-    for (const auto& group : state_->groups) {
-        sum.dropped += group->event_reader.dropped();
-        for (std::uint32_t emitter = 0; emitter < group->input->plan.emitters.size(); ++emitter) {
-            const MemoryUsage usage = group->pools->usage(emitter);
-            sum.live += usage.live;
-            sum.slots += usage.slots;
-            sum.bytes += usage.bytes;
-        }
-    }
-    return sum;
 }
 
 void World::set_profiling(bool on) {

@@ -12,6 +12,6 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui stb)
 add_custom_command(OUTPUT glad/src/gl.c
                    COMMAND glad --quiet --reproducible --api gl:core=3.3 --extensions= --out-path glad c --mx)
 
-add_executable(clash main.cpp glew.cpp glad/src/gl.c)
+add_executable(clash main.cpp glew.cpp macros.cpp glad/src/gl.c)
 target_include_directories(clash SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/glad/include)
 target_link_libraries(clash PRIVATE mote::gl glfw GLEW::GLEW PkgConfig::imgui)

@@ -34,6 +34,7 @@ shape = { type = "mesh", mesh = "triangle.obj" }
 speed = 0
 size = 1
 texture = "green.png"
+blend = "additive"
 )";
 
 void require(bool holds, const char* what) {
@@ -76,7 +77,12 @@ void draw_with_mote(const GladGLContext& gl) {
     mote::World world;
     world.play(*effect);
     gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    // As an engine with a compatibility context may leave it. Additive particles have no alpha.
+    constexpr GLenum alpha_test = 0x0BC0;
+    reinterpret_cast<void (*)(GLenum, GLfloat)>(glfwGetProcAddress("glAlphaFunc"))(GL_GREATER, 0.5f);
+    gl.Enable(alpha_test);
     require(world.step(0.1) && renderer->draw(world, {}), "a step and a draw");
+    require(gl.IsEnabled(alpha_test) == GL_TRUE, "the host's alpha test");
 
     unsigned char centre[4]{};
     gl.ReadPixels(32, 32, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, centre);

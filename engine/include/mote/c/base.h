@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <mote/detail/begin.h>
+
 #ifdef __cplusplus
 #define MOTE_API extern "C"
 #else
@@ -47,3 +49,5 @@ typedef struct mote_color {
 
 /// Such as "0.1.0".
 MOTE_API const char* mote_version(void);
+
+#include <mote/detail/end.h>

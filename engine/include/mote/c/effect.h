@@ -3,6 +3,8 @@
 
 #include <mote/c/base.h>
 
+#include <mote/detail/begin.h>
+
 /// A checked effect. It is immutable, and safe to share between threads.
 typedef struct mote_effect mote_effect;
 
@@ -32,3 +34,5 @@ MOTE_API mote_result mote_effect_find_emitter(const mote_effect* effect, const c
 
 /// What the effect's batches have as their `effect_id`. It is 0 for NULL.
 MOTE_API uintptr_t mote_effect_id(const mote_effect* effect);
+
+#include <mote/detail/end.h>

@@ -5,6 +5,8 @@
 
 #include <mote/c/instance_data.h>
 
+#include <mote/detail/begin.h>
+
 typedef void (*mote_gl_function)(void);
 /// Such as glfwGetProcAddress or eglGetProcAddress. SDL2's needs a cast.
 typedef mote_gl_function (*mote_gl_loader)(const char* name);
@@ -118,3 +120,5 @@ typedef struct mote_gpu_batch {
 /// lasts until the next call or step.
 MOTE_API mote_result mote_extract_on_gpu(mote_world* world, const mote_extract_options* options,
                                          const mote_gpu_batch** batches, size_t* count, mote_error* error);
+
+#include <mote/detail/end.h>

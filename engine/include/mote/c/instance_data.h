@@ -4,6 +4,8 @@
 
 #include <mote/c/world.h>
 
+#include <mote/detail/begin.h>
+
 typedef struct mote_camera {
     float view[16];
     float projection[16];
@@ -77,7 +79,9 @@ typedef struct mote_batch {
     uint32_t count;                         ///< Elements in each stream.
     size_t positions, colors, spins, axes;  ///< Where each stream starts, in bytes.
     mote_look look;
-    bool solid;  ///< Opaque meshes, which come first in their layer and should write depth.
+    bool solid;           ///< Opaque meshes, which come first in their layer and should write depth.
+    size_t orientations;  ///< A further stream.
+    bool mirrors;         ///< Some sizes may be negative.
 } mote_batch;
 
 MOTE_API mote_extract_options mote_default_extract_options(void);
@@ -95,3 +99,5 @@ MOTE_API mote_result mote_instance_data_size(const mote_world* world, uint32_t l
 /// in drawing order; the world owns their array, which lasts until this is called again.
 MOTE_API mote_result mote_extract(mote_world* world, const mote_extract_options* options, void* memory,
                                   size_t size, const mote_batch** batches, size_t* count, mote_error* error);
+
+#include <mote/detail/end.h>

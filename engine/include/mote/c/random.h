@@ -6,6 +6,8 @@
 
 #include <mote/c/base.h>
 
+#include <mote/detail/begin.h>
+
 /// A generator. It serves one thread at a time.
 typedef struct mote_random mote_random;
 
@@ -92,3 +94,5 @@ MOTE_API void mote_chain_destroy(mote_chain* chain);
 MOTE_API mote_result mote_chain_continue_after(mote_chain* chain, uint32_t item, mote_error* error);
 MOTE_API mote_result mote_random_chain(mote_random* random, mote_chain* chain, uint32_t* values, size_t count,
                                        mote_error* error);
+
+#include <mote/detail/end.h>

@@ -3,6 +3,8 @@
 
 #include <mote/c/effect.h>
 
+#include <mote/detail/begin.h>
+
 /// One thread uses a world at a time.
 typedef struct mote_world mote_world;
 
@@ -30,12 +32,20 @@ typedef struct mote_allocator {
     void* user;
 } mote_allocator;
 
+/// The host's axes and unit, as mote::Axes.
+typedef struct mote_axes {
+    mote_vec3 right, up, back;
+    float metre;
+} mote_axes;
+
 typedef struct mote_world_options {
     mote_seed seed;   ///< For instances that are given none.
     uint32_t budget;  ///< Live particles; past it, births are dropped and counted.
     mote_isa isa;
     mote_jobs jobs;            ///< One thread when it is zeros.
     mote_allocator allocator;  ///< For particles. The system's when it is zeros.
+    const mote_axes* axes;     ///< With NULL, the host's are the effects' own.
+    uint64_t memory_budget;    ///< Bytes for particles and their instance data. With 0, the default.
 } mote_world_options;
 
 MOTE_API mote_world_options mote_default_world_options(void);
@@ -56,13 +66,11 @@ typedef struct mote_transform {
     mote_vec3 position;
     mote_quat rotation;
     float scale;
+    bool mirrored;  ///< Its X is reversed, before it is turned.
 } mote_transform;
 
 /// Not turned, and with a scale of 1.
-static inline mote_transform mote_transform_at(float x, float y, float z) {
-    const mote_transform transform = {{x, y, z}, {0, 0, 0, 1}, 1};
-    return transform;
-}
+MOTE_API mote_transform mote_transform_at(float x, float y, float z);
 
 /// Takes a model matrix of 16 floats apart. An uneven scale becomes the mean of its three axes.
 MOTE_API mote_result mote_transform_from_matrix(const float* model, mote_transform* transform,
@@ -81,7 +89,7 @@ MOTE_API mote_result mote_play(mote_world* world, const mote_effect* effect, con
                                mote_instance* instance, mote_error* error);
 /// Does the work of a first play ahead of time.
 MOTE_API mote_result mote_prepare(mote_world* world, const mote_effect* effect, mote_error* error);
-/// Gives all instances of one effect another. They keep their particles when only values differ.
+/// Gives all instances of one effect another. Emitters keep their particles, by name.
 MOTE_API mote_result mote_replace(mote_world* world, const mote_effect* effect,
                                   const mote_effect* replacement, mote_error* error);
 
@@ -103,6 +111,10 @@ MOTE_API mote_result mote_set_transform(mote_world* world, mote_instance instanc
 /// The instance jumps there, with no births on the way and no speed to inherit.
 MOTE_API mote_result mote_teleport(mote_world* world, mote_instance instance, const mote_transform* transform,
                                    mote_error* error);
+
+/// The velocity that births inherit from now on. With NULL, as at first, it is that of each step's move.
+MOTE_API mote_result mote_set_velocity(mote_world* world, mote_instance instance, const mote_vec3* velocity,
+                                       mote_error* error);
 
 /// Sets "rate", "size", "strength" or one of the effect's own numbers.
 MOTE_API mote_result mote_set_parameter(mote_world* world, mote_instance instance, const char* name,
@@ -185,7 +197,7 @@ typedef struct mote_collider_handle {
 MOTE_API mote_collider mote_default_collider(mote_collider_type type);
 MOTE_API mote_result mote_add_collider(mote_world* world, const mote_collider* collider,
                                        mote_collider_handle* handle, mote_error* error);
-/// The collider moves evenly over the next step.
+/// The collider moves, turns and grows evenly over the next step.
 MOTE_API mote_result mote_set_collider(mote_world* world, mote_collider_handle handle,
                                        const mote_collider* collider, mote_error* error);
 MOTE_API mote_result mote_remove_collider(mote_world* world, mote_collider_handle handle, mote_error* error);
@@ -227,7 +239,9 @@ MOTE_API mote_result mote_get_status(const mote_world* world, mote_instance inst
 typedef struct mote_world_status {
     uint32_t instances;
     uint64_t live, dropped;
-    uint64_t slots, bytes;  ///< Particles that the pools have room for, and their memory.
+    uint64_t slots;       ///< Particles that the pools have room for.
+    uint64_t bytes;       ///< All the memory that the world holds.
+    uint64_t unreported;  ///< As in mote::WorldStatus.
 } mote_world_status;
 
 MOTE_API mote_result mote_get_world_status(const mote_world* world, mote_world_status* status,
@@ -291,3 +305,5 @@ typedef struct mote_particle {
 /// again. It waits for the GPU.
 MOTE_API mote_result mote_get_particles(mote_world* world, mote_instance instance,
                                         const mote_particle** particles, size_t* count, mote_error* error);
+
+#include <mote/detail/end.h>

@@ -14,6 +14,8 @@
 #include <mote/random/weighted.hpp>
 #include <mote/result.hpp>
 
+#include <mote/detail/begin.h>
+
 namespace mote::random {
 
 /// One allowed step of a chain. A pair that is not listed, or whose weight is zero, is forbidden.
@@ -107,3 +109,5 @@ private:
 };
 
 }  // namespace mote::random
+
+#include <mote/detail/end.h>

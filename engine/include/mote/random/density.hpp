@@ -7,6 +7,8 @@
 #include <mote/random/distribution.hpp>
 #include <mote/result.hpp>
 
+#include <mote/detail/begin.h>
+
 namespace mote::random {
 
 /// A distribution drawn as points, for Generator::shaped.
@@ -24,3 +26,5 @@ private:
 };
 
 }  // namespace mote::random
+
+#include <mote/detail/end.h>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mote/detail/begin.h>
+
 namespace mote {
 
 /// How random values spread over [-1, 1], and so over any range.
@@ -21,3 +23,5 @@ struct CurvePoint {
 };
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

@@ -15,6 +15,8 @@
 #include <mote/random/seed.hpp>
 #include <mote/result.hpp>
 
+#include <mote/detail/begin.h>
+
 namespace mote::random {
 
 enum class Algorithm {
@@ -215,3 +217,5 @@ private:
 };
 
 }  // namespace mote::random
+
+#include <mote/detail/end.h>

@@ -7,6 +7,8 @@
 
 #include <mote/result.hpp>
 
+#include <mote/detail/begin.h>
+
 namespace mote {
 
 /// Where a generator or an effect instance starts: a number, some text or a seed address.
@@ -60,3 +62,5 @@ struct SeedAddress {
 };
 
 }  // namespace mote
+
+#include <mote/detail/end.h>

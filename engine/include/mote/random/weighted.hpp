@@ -9,6 +9,8 @@
 #include <mote/random/generator.hpp>
 #include <mote/result.hpp>
 
+#include <mote/detail/begin.h>
+
 namespace mote::random {
 
 /// Draws an index by weight, from one word and in constant time. Threads may share one.
@@ -59,3 +61,5 @@ private:
 };
 
 }  // namespace mote::random
+
+#include <mote/detail/end.h>

@@ -1,0 +1,9 @@
+// Undoes begin.h.
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#pragma GCC visibility pop
+#endif
+
+#pragma pop_macro("Status")
+#pragma pop_macro("slots")
+#pragma pop_macro("emit")

@@ -1,0 +1,110 @@
+#include "cpu/chunk_store.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace mote::cpu {
+namespace {
+
+using lanes::cache_line;
+
+/// Idle chunks of other sizes stay up to this, or a quarter of those in use, so that a steady frame allocates
+/// nothing.
+constexpr std::size_t least_slack = 4 << 20;
+constexpr std::size_t most_headroom = 32 << 20;
+
+/// Held while a pool grows on the heap, so that a flood cannot take the last of it. The rest of the step and
+/// the host need some to go on with.
+class Headroom {
+public:
+    explicit Headroom(std::size_t bytes) : memory_(bytes != 0 ? ::operator new(bytes) : nullptr) {}
+    Headroom(const Headroom&) = delete;
+    Headroom& operator=(const Headroom&) = delete;
+    ~Headroom() { ::operator delete(memory_); }
+
+private:
+    void* memory_;
+};
+
+}  // namespace
+
+std::size_t ChunkStore::reserve(std::uint32_t columns, std::size_t chunks) {
+    if (columns >= stacks_.size()) stacks_.resize(columns + 1);
+    Stack& stack = stacks_[columns];
+    if (stack.count >= chunks) return chunks;
+    const std::size_t bytes = bytes_of(columns);
+    const std::size_t in_use = all_bytes_ - idle_bytes_;
+    free_others(columns, std::max(least_slack, in_use / 4));
+    do {
+        try {
+            const Headroom headroom(memory_ == std::pmr::new_delete_resource()
+                                        ? std::min(in_use + chunks * bytes, most_headroom)
+                                        : 0);
+            // Each goes under the last, so that they are taken in the order of their addresses.
+            std::uint32_t* last = nullptr;
+            for (; stack.count < chunks; ++stack.count) {
+                auto* words = static_cast<std::uint32_t*>(memory_->allocate(bytes, cache_line));
+                std::memset(words, 0, bytes);
+                void* link = last != nullptr ? static_cast<void*>(last) : static_cast<void*>(&stack.top);
+                std::memcpy(words, link, sizeof(void*));
+                std::memcpy(link, static_cast<const void*>(&words), sizeof(void*));
+                last = words;
+                idle_bytes_ += bytes;
+                all_bytes_ += bytes;
+            }
+        } catch (const std::bad_alloc&) {
+            if (!free_others(columns, 0)) break;
+        }
+    } while (stack.count < chunks);
+    return stack.count;
+}
+
+std::uint32_t* ChunkStore::take(std::uint32_t columns) {
+    Stack& stack = stacks_[columns];
+    std::uint32_t* words = stack.top;
+    std::memcpy(static_cast<void*>(&stack.top), words, sizeof(void*));
+    stack.fewest = std::min(stack.fewest, --stack.count);
+    idle_bytes_ -= bytes_of(columns);
+    return words;
+}
+
+void ChunkStore::give_back(std::uint32_t columns, std::uint32_t* words) {
+    Stack& stack = stacks_[columns];
+    std::memcpy(words, static_cast<const void*>(&stack.top), sizeof(void*));
+    stack.top = words;
+    ++stack.count;
+    idle_bytes_ += bytes_of(columns);
+}
+
+void ChunkStore::free_one(std::uint32_t columns) {
+    memory_->deallocate(take(columns), bytes_of(columns), cache_line);
+    all_bytes_ -= bytes_of(columns);
+}
+
+bool ChunkStore::free_others(std::uint32_t columns, std::size_t bytes) {
+    const std::size_t before = idle_bytes_;
+    const std::size_t kept = bytes + stacks_[columns].count * bytes_of(columns);
+    while (idle_bytes_ > kept) {
+        // From the tallest stack, which spares the one chunk that each size needs for its newborn.
+        std::uint32_t tallest = 0;
+        for (std::uint32_t other = 1; other < stacks_.size(); ++other) {
+            if (other != columns && stacks_[other].count > stacks_[tallest].count) tallest = other;
+        }
+        free_one(tallest);
+    }
+    return idle_bytes_ != before;
+}
+
+void ChunkStore::trim() {
+    for (std::uint32_t columns = 0; columns < stacks_.size(); ++columns) {
+        for (std::size_t idle = stacks_[columns].fewest; idle > 0; --idle) free_one(columns);
+        stacks_[columns].fewest = stacks_[columns].count;
+    }
+}
+
+void ChunkStore::release() {
+    for (Stack& stack : stacks_) stack.fewest = stack.count;
+    trim();
+}
+
+}  // namespace mote::cpu
