@@ -195,9 +195,9 @@ public:
     bool has_rotations() const { return inputs_.rotated; }
     bool has_closed_form() const { return inputs_.closed_form; }
     bool has_movement() const { return inputs_.moving; }
-    bool has_turning() const { return inputs_.turning; }
-    bool has_mirrors() const { return inputs_.mirrors; }
-    bool has_clears() const { return inputs_.clears; }
+    bool has_turning() const { return is_rare(inputs_.turning); }
+    bool has_mirrors() const { return is_rare(inputs_.mirrors); }
+    bool has_clears() const { return is_rare(inputs_.clears); }
     bool has_host_fields() const { return inputs_.has_host_fields(); }
 
     Uint<L> word(std::size_t column) const { return load<Uint<L>>(words_ + column * chunk_size); }
@@ -259,6 +259,9 @@ public:
     const EmitterPlan& plan;
 
 private:
+    /// The compiler gives registers to the paths that it takes for likely.
+    static bool is_rare(bool condition) { return __builtin_expect(static_cast<long>(condition), 0) != 0; }
+
     const std::uint32_t* owners() const { return words_ + std::size_t{column::owner} * chunk_size; }
 
     template <class T, class Body>

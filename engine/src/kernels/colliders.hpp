@@ -51,8 +51,8 @@ Mask<L> meets(Ctx& ctx, const Record& collider, const Approach<L>& approach, con
             rough_length(approach.path.from) * 1e-5f + rough_length(approach.start) * 1e-6f + 1e-6f;
         const Mask<L> has_normal = dot(nearest.normal, nearest.normal) > 0.5f;
         const Mask<L> leaves = closing < -least || (!has_normal && rough_length(translation) > 0.0f);
-        result = nearest.separation < -rounding &&
-                 (!leaves || has(collider[&ColliderData::flags], ColliderData::added));
+        [[unlikely]] result = nearest.separation < -rounding &&
+                              (!leaves || has(collider[&ColliderData::flags], ColliderData::added));
     };
     ctx.when(!result && nearest.separation < 0.0f, look_inside, result);
     return result;
@@ -93,6 +93,27 @@ Float<L> time_of_impact(Ctx& ctx, ColliderKind kind, const Record& collider, Spa
     return fraction;
 }
 
+/// Holds all that a particle touches on its path, in the colliders' own space.
+template <class L>
+struct Ball {
+    Vec3<L> centre;
+    Float<L> radius;
+};
+
+template <class Space, class L>
+Ball<L> ball_round(const RelativeSweep<L>& path, Float<L> own_radius, Space space) {
+    const Vec3<L> centre = space.inverse().point(path.from);
+    return {centre, space.inverse().scaled(rough_length(path.translation) + own_radius) * 1.001f +
+                        rough_length(centre) * 1e-6f};
+}
+
+template <class Record, class L>
+Mask<L> meets_reach(const Ball<L>& ball, const Record& collider) {
+    const Vec3<L> offset = ball.centre - collider[&ColliderData::position];
+    const Float<L> reach = ball.radius + collider[&ColliderData::reach];
+    return dot(offset, offset) <= reach * reach;
+}
+
 /// Calls `visit(kind, collider, space, approach, hosts)` with the effect's colliders and then the host's, but
 /// for the solids that are far from the sweep.
 template <class Ctx, class L, class Visit, class Changed>
@@ -105,25 +126,34 @@ void for_each_collider(Ctx& ctx, const Sweep<L>& sweep, const SweepTimes<L>& tim
         if constexpr (hosts) path = against_collider(ctx, kind, collider, space, path, times);
         const Approach<L> approach{path, space.scaled(collider[&ColliderData::radius]) + own_radius,
                                    sweep.from};
-        if (kind == ColliderKind::plane) return visit(kind, collider, space, approach, hosts);
-        const Float<L> reach = space.scaled(collider[&ColliderData::half_diagonal]) + approach.radius +
-                               rough_length(path.translation);
-        ctx.when(
-            dot(path.from, path.from) <= reach * reach * 1.001f,
-            [&] { visit(kind, collider, space, approach, hosts); }, changed);
+        visit(kind, collider, space, approach, hosts);
     };
     if (ctx.plan.colliders != 0) {
-        const RelativeSweep<L> path = seen_from(ctx, effect_to_storage(ctx), sweep, times);
+        const auto space = effect_to_storage(ctx);
+        const RelativeSweep<L> path = seen_from(ctx, space, sweep, times);
         for (std::uint32_t index = 0; index < ctx.plan.colliders; ++index) {
-            const ColliderData& collider = ctx.plan.values.colliders[index];
-            consider(collider.kind, ctx.record(collider), effect_to_storage(ctx), path, std::false_type());
+            const ColliderData& own = ctx.plan.values.colliders[index];
+            const auto look = [&](ColliderKind kind) {
+                consider(kind, ctx.record(own), space, path, std::false_type());
+            };
+            if (own.kind == ColliderKind::plane) {
+                look(ColliderKind::plane);
+            } else {
+                ctx.when(
+                    meets_reach(ball_round(path, own_radius, space), ctx.record(own)),
+                    [&] { look(own.kind); }, changed);
+            }
         }
     }
     if (!ctx.has_host_fields()) return;
-    const RelativeSweep<L> path = seen_from(ctx, world_to_storage(ctx), sweep, times);
+    const auto space = world_to_storage(ctx);
+    const RelativeSweep<L> path = seen_from(ctx, space, sweep, times);
+    const Ball<L> ball = ball_round(path, own_radius, space);
     ctx.each_host_collider(
         [&](ColliderKind kind, const auto& collider) {
-            consider(kind, collider, world_to_storage(ctx), path, std::true_type());
+            ctx.when(
+                meets_reach(ball, collider),
+                [&] { [[unlikely]] consider(kind, collider, space, path, std::true_type()); }, changed);
         },
         changed);
 }

@@ -73,7 +73,9 @@ Float<L> seconds(Ctx& ctx, std::type_identity_t<Int<L>> ticks) {
 
 template <class Ctx, class Field>
 auto from_clock(Ctx& ctx, Field InstanceRecord::* usual, Field EmitterParams::* own) {
-    return ctx.plan.own_clock ? ctx.params()[own] : ctx.instance()[usual];
+    if (ctx.plan.own_clock) [[unlikely]]
+        return ctx.params()[own];
+    return ctx.instance()[usual];
 }
 
 template <class Ctx>

@@ -60,9 +60,9 @@ void write_elements(Ctx& ctx, Batch::Kind kind, std::type_identity_t<Uint<L>> pl
             out.template put<spin_stream>(0, rotation_of(ctx, age_in_ticks(ctx)) * 0.0174532925f,
                                           frame_of(ctx, appearance.progress));
         const bool oriented = ctx.plan.columns.orientation != 0;
-        const Vec4<L> turn = oriented ? orientation_of(ctx) : Vec4<L>::identity();
-        if (oriented) out.template put<orientation_stream>(0, turn.x, turn.y, turn.z, turn.w);
-        if (ctx.plan.has_axes()) {
+        if (ctx.plan.has_axes()) [[unlikely]] {
+            const Vec4<L> turn = oriented ? orientation_of(ctx) : Vec4<L>::identity();
+            if (oriented) out.template put<orientation_stream>(0, turn.x, turn.y, turn.z, turn.w);
             const Vec4<L> axis = axis_of(ctx, appearance.velocity, turn);
             out.template put<axis_stream>(0, axis.x, axis.y, axis.z, axis.w);
         }

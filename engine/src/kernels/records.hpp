@@ -229,6 +229,7 @@ struct ColliderData {
     Basis<float> axes;     ///< A plane's normal and a capsule's axis are `axes.y`.
     Vec3<float> half_size;
     float half_diagonal;
+    float reach;  ///< All of it is this near to `position`, throughout the step.
     float radius;
     float restitution;
     float friction;

@@ -57,7 +57,7 @@ Vec3<L> displaced(Ctx& ctx, Vec3<L> from, Vec3<L> travel, Int<L> age, Int<L> tic
             return x + select(abs(x) >= far_out && gaps < most_gaps,
                               times_sign(whole * as_float(exponent - (23U << 23U)), move), move);
         };
-        to = {along(from.x, travel.x), along(from.y, travel.y), along(from.z, travel.z)};
+        [[unlikely]] to = {along(from.x, travel.x), along(from.y, travel.y), along(from.z, travel.z)};
     };
     ctx.when(max(abs(from.x), max(abs(from.y), abs(from.z))) >= far_out, by_whole_gaps, to);
     return to;

@@ -155,6 +155,8 @@ ColliderData pack(const Collider& collider) {
         break;
     }
     data.half_diagonal = length(data.half_size);
+    data.reach =
+        data.kind == kernels::ColliderKind::plane ? 1e18f : (data.half_diagonal + data.radius) * 1.001f;
     return data;
 }
 

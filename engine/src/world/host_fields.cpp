@@ -29,6 +29,7 @@ void note_movement(ColliderData& data, const ColliderData& last, bool added) {
     data.moved = data.position - last.position;
     data.grown = data.half_size - last.half_size;
     data.radius_grown = data.radius - last.radius;
+    data.reach += rough_length(data.moved) + rough_length(data.grown) + std::abs(data.radius_grown);
     const bool turned =
         rough_length(data.axes.x - last.axes.x) + rough_length(data.axes.y - last.axes.y) != 0;
     if (turned) data.turn = turn_between(last, data);
