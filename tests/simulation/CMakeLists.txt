@@ -13,6 +13,8 @@ mote_add_tests(simulation
           culling_test.cpp detail_test.cpp emission_test.cpp instance_data_test.cpp motion_test.cpp ordering_test.cpp
           property_test.cpp time_test.cpp transform_test.cpp
   LIBRARIES mote_simulation_fixture mote_generated_effects)
+# Most of its time is llvmpipe's, compiling shaders that run a few times. It is the longest suite, so it starts early.
+set_tests_properties(simulation PROPERTIES COST 900 ENVIRONMENT_MODIFICATION GALLIVM_PERF=set:nopt)
 
 # Apart, because it replaces operator new. ThreadSanitizer allows no other than its own.
 if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=thread")

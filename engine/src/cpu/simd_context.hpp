@@ -236,6 +236,16 @@ public:
         }
     }
 
+    template <class Function, class... Arguments>
+    auto out_of_line(Function function, Arguments... arguments) {
+        // With a copy, this one can stay in registers.
+        SimdContext copy = *this;
+        const auto result = run_apart(copy, function, arguments...);
+        stale_row_ = copy.stale_row_;
+        stale_params_ = copy.stale_params_;
+        return result;
+    }
+
     template <class Body, class... Changed>
     void each_host_force(Body body, Changed&... /*changed*/) {
         each(inputs_.host_forces, inputs_.conditions.host_forces, body);
@@ -261,6 +271,16 @@ public:
 private:
     /// The compiler gives registers to the paths that it takes for likely.
     static bool is_rare(bool condition) { return __builtin_expect(static_cast<long>(condition), 0) != 0; }
+
+    template <class Function, class... Arguments>
+    [[gnu::flatten, gnu::noinline]] static auto run_apart(SimdContext& ctx, Function function,
+                                                          const Arguments&... arguments) {
+        SimdContext own = ctx;
+        const auto result = function(own, arguments...);
+        ctx.stale_row_ = own.stale_row_;
+        ctx.stale_params_ = own.stale_params_;
+        return result;
+    }
 
     const std::uint32_t* owners() const { return words_ + std::size_t{column::owner} * chunk_size; }
 

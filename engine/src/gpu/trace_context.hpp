@@ -93,6 +93,11 @@ public:
     auto params() {
         return record_in<EmitterParams>("params_word", row_of(owner_) * words_in<EmitterParams>);
     }
+    template <class Function, class... Arguments>
+    auto out_of_line(Function function, Arguments... arguments) {
+        return function(*this, arguments...);
+    }
+
     static bool has_size_or_tint() { return true; }
     static bool has_rotations() { return true; }
     static bool has_closed_form() { return true; }

@@ -114,28 +114,27 @@ Mask<L> meets_reach(const Ball<L>& ball, const Record& collider) {
     return dot(offset, offset) <= reach * reach;
 }
 
-/// Calls `visit(kind, collider, space, approach, hosts)` with the effect's colliders and then the host's, but
-/// for the solids that are far from the sweep.
-template <class Ctx, class L, class Visit, class Changed>
+enum class Whose { effects, hosts };
+
+/// Calls `visit(kind, collider, space, approach)` with each collider, but for the solids that are far from
+/// the sweep.
+template <Whose Owner, class Ctx, class L, class Visit, class Changed>
 void for_each_collider(Ctx& ctx, const Sweep<L>& sweep, const SweepTimes<L>& times, Visit visit,
                        Changed& changed) {
     const Float<L> own_radius = size_at_birth(ctx) * ctx(ctx.plan.values.collision_radius);
-    const auto consider = [&](ColliderKind kind, const auto& collider, auto space, RelativeSweep<L> path,
-                              auto hosts) {
+    const auto consider = [&](ColliderKind kind, const auto& collider, auto space, RelativeSweep<L> path) {
         path.from = path.from - space.point(collider[&ColliderData::position]);
-        if constexpr (hosts) path = against_collider(ctx, kind, collider, space, path, times);
+        if constexpr (Owner == Whose::hosts) path = against_collider(ctx, kind, collider, space, path, times);
         const Approach<L> approach{path, space.scaled(collider[&ColliderData::radius]) + own_radius,
                                    sweep.from};
-        visit(kind, collider, space, approach, hosts);
+        visit(kind, collider, space, approach);
     };
-    if (ctx.plan.colliders != 0) {
+    if constexpr (Owner == Whose::effects) {
         const auto space = effect_to_storage(ctx);
         const RelativeSweep<L> path = seen_from(ctx, space, sweep, times);
         for (std::uint32_t index = 0; index < ctx.plan.colliders; ++index) {
             const ColliderData& own = ctx.plan.values.colliders[index];
-            const auto look = [&](ColliderKind kind) {
-                consider(kind, ctx.record(own), space, path, std::false_type());
-            };
+            const auto look = [&](ColliderKind kind) { consider(kind, ctx.record(own), space, path); };
             if (own.kind == ColliderKind::plane) {
                 look(ColliderKind::plane);
             } else {
@@ -144,41 +143,50 @@ void for_each_collider(Ctx& ctx, const Sweep<L>& sweep, const SweepTimes<L>& tim
                     [&] { look(own.kind); }, changed);
             }
         }
+    } else {
+        const auto space = world_to_storage(ctx);
+        const RelativeSweep<L> path = seen_from(ctx, space, sweep, times);
+        const Ball<L> ball = ball_round(path, own_radius, space);
+        ctx.each_host_collider(
+            [&](ColliderKind kind, const auto& collider) {
+                ctx.when(
+                    meets_reach(ball, collider), [&] { [[unlikely]] consider(kind, collider, space, path); },
+                    changed);
+            },
+            changed);
     }
-    if (!ctx.has_host_fields()) return;
-    const auto space = world_to_storage(ctx);
-    const RelativeSweep<L> path = seen_from(ctx, space, sweep, times);
-    const Ball<L> ball = ball_round(path, own_radius, space);
-    ctx.each_host_collider(
-        [&](ColliderKind kind, const auto& collider) {
-            ctx.when(
-                meets_reach(ball, collider),
-                [&] { [[unlikely]] consider(kind, collider, space, path, std::true_type()); }, changed);
-        },
-        changed);
 }
 
 /// The first iteration alone, which is enough to tell that most sweeps hit nothing.
-template <class Ctx, class L>
-Mask<L> may_hit(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
+template <Whose Owner, class Ctx, class L>
+Mask<L> may_hit_any(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
     Mask<L> may = false;
     const auto advance_once = [&](ColliderKind kind, const auto& collider, auto space,
-                                  const Approach<L>& approach, bool) {
+                                  const Approach<L>& approach) {
         const Mask<L> hits =
             meets(ctx, collider, approach,
                   nearest_to(kind, collider, space, approach.path.from, approach.radius), 1.0f);
         may = may || hits;
     };
-    for_each_collider(ctx, sweep, times_of(ctx, sweep, end), advance_once, may);
+    for_each_collider<Owner>(ctx, sweep, times_of(ctx, sweep, end), advance_once, may);
     return may;
 }
 
 template <class Ctx, class L>
-Contact<L> first_contact(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
-    const SweepTimes<L> times = times_of(ctx, sweep, end);
-    Contact<L> first;
-    const auto check = [&](ColliderKind kind, const auto& collider, auto space, const Approach<L>& approach,
-                           auto hosts) {
+Mask<L> may_hit(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
+    Mask<L> may = false;
+    if (ctx.plan.colliders != 0) may = may_hit_any<Whose::effects>(ctx, sweep, end);
+    if (!ctx.has_host_fields()) return may;
+    const Mask<L> hosts = ctx.out_of_line(
+        [](auto&... arguments) { return may_hit_any<Whose::hosts>(arguments...); }, sweep, end);
+    return may || hosts;
+}
+
+/// `first`, unless one of these colliders is met before it.
+template <Whose Owner, class Ctx, class L>
+Contact<L> earlier_contact(Ctx& ctx, const Sweep<L>& sweep, const SweepTimes<L>& times, Contact<L> first) {
+    constexpr bool hosts = Owner == Whose::hosts;
+    const auto check = [&](ColliderKind kind, const auto& collider, auto space, const Approach<L>& approach) {
         Nearest<L> nearest;
         const Float<L> fraction = time_of_impact(ctx, kind, collider, space, approach, nearest);
         const auto keep = [&] {
@@ -199,11 +207,23 @@ Contact<L> first_contact(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
                      collider[&ColliderData::restitution],
                      collider[&ColliderData::friction],
                      collider[&ColliderData::kill] != 0U,
-                     bool{hosts}};
+                     hosts};
         };
         ctx.when(fraction < first.fraction, keep, first);
     };
-    for_each_collider(ctx, sweep, times, check, first);
+    for_each_collider<Owner>(ctx, sweep, times, check, first);
+    return first;
+}
+
+template <class Ctx, class L>
+Contact<L> first_contact(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
+    const SweepTimes<L> times = times_of(ctx, sweep, end);
+    Contact<L> first;
+    if (ctx.plan.colliders != 0) first = earlier_contact<Whose::effects>(ctx, sweep, times, first);
+    if (ctx.has_host_fields())
+        first =
+            ctx.out_of_line([](auto&... arguments) { return earlier_contact<Whose::hosts>(arguments...); },
+                            sweep, times, first);
 
     // The normal was found with the instance in its last pose.
     const auto turn_back = [&] {

@@ -13,6 +13,7 @@
 //   ctx.word(column)                    a column's words; ctx.set_word(column, words) writes them
 //   ctx.when(mask, body, x...)          runs body in the lanes of the mask; x... are all that it changes
 //   ctx.loop(condition, body, x...)     likewise, over and over while the condition holds in a lane
+//   ctx.out_of_line(function, x...)     function(ctx, x...), for a large and rare path that would crowd its caller
 //   ctx.has_host_fields()               whether the host has forces or colliders, as plain C++
 //   ctx.each_host_force(body, x...)     calls body(kind, record) for each; likewise ctx.each_host_collider
 //   ctx.has_size_or_tint()              false only if every instance has a size and a tint of 1, as plain C++

@@ -20,6 +20,15 @@ struct SubstepState {
     auto fields() { return std::tie(motion, ago, death); }
 };
 
+template <class Ctx, class L>
+Vec3<L> add_host_forces(Ctx& ctx, Vec3<L> sum, Vec3<L> position, Int<L> ago) {
+    const auto add = [&](ForceKind kind, const auto& force) {
+        sum = sum + acceleration_from(ctx, kind, force, world_to_storage(ctx), position, ago);
+    };
+    ctx.each_host_force(add, sum);
+    return sum;
+}
+
 /// The sum of the forces at a point, `ago` ticks before the end of the step.
 template <class Ctx, class L>
 Vec3<L> forces_at(Ctx& ctx, Vec3<L> position, Int<L> ago) {
@@ -30,10 +39,9 @@ Vec3<L> forces_at(Ctx& ctx, Vec3<L> position, Int<L> ago) {
               acceleration_from(ctx, force.kind, ctx.record(force), effect_to_storage(ctx), position, ago);
     }
     if (ctx.plan.forces != 0) sum = sum * ctx.params()[&EmitterParams::strength];
-    const auto add = [&](ForceKind kind, const auto& force) {
-        sum = sum + acceleration_from(ctx, kind, force, world_to_storage(ctx), position, ago);
-    };
-    ctx.each_host_force(add, sum);
+    if (ctx.has_host_fields())
+        sum = ctx.out_of_line([](auto&... arguments) { return add_host_forces(arguments...); }, sum, position,
+                              ago);
     return bounded(sum);
 }
 
@@ -67,8 +75,8 @@ Vec3<L> displaced(Ctx& ctx, Vec3<L> from, Vec3<L> travel, Int<L> age, Int<L> tic
 /// velocity of the sweep's end, and `start` is the velocity at its start. It lasts `ticks`, and ends at
 /// `age`.
 template <class Ctx, class L>
-void collide(Ctx& ctx, Sweep<L> sweep, Vec3<L> start, Vec3<L> acceleration, Int<L> age, Int<L> ticks,
-             SubstepState<L>& state) {
+SubstepState<L> collide(Ctx& ctx, Sweep<L> sweep, Vec3<L> start, Vec3<L> acceleration, Int<L> age,
+                        Int<L> ticks, SubstepState<L> state) {
     Uint<L> sweeps_left = sweeps_per_substep;
     const auto respond = [&](const Contact<L>& contact) {
         const Vec3<L> end = state.motion.velocity;
@@ -109,6 +117,7 @@ void collide(Ctx& ctx, Sweep<L> sweep, Vec3<L> start, Vec3<L> acceleration, Int<
         sweeps_left = select(hits && !contact.kill, sweeps_left - 1U, Uint<L>(0U));
     };
     ctx.loop([&] { return sweeps_left != 0U; }, try_sweep, sweep, start, state, sweeps_left);
+    return state;
 }
 
 /// Fires the sub-emitters whose next firings fall between two states of a particle.
@@ -164,7 +173,11 @@ void take_substep(Ctx& ctx, Int<L> birth, SubstepState<L>& state) {
         const Sweep<L> sweep{start.position, travel, duration};
         ctx.when(
             may_hit(ctx, sweep, state.ago),
-            [&] { collide(ctx, sweep, start.velocity, acceleration, age, ticks, state); }, state);
+            [&] {
+                state = ctx.out_of_line([](auto&... arguments) { return collide(arguments...); }, sweep,
+                                        start.velocity, acceleration, age, ticks, state);
+            },
+            state);
     }
     if (ctx.plan.columns.firings != 0) fire_along_path(ctx, birth, from, state);
     if (ctx.plan.columns.trail != 0) {

@@ -105,6 +105,7 @@ int main() {
     require(glfwInit(), "glfwInit");
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_COMPAT_PROFILE);
     GLFWwindow* window = glfwCreateWindow(64, 64, "clash", nullptr, nullptr);
     require(window != nullptr, "a window");
     glfwMakeContextCurrent(window);
