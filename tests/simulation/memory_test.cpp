@@ -112,7 +112,9 @@ TEST(Memory, ASeekOrAPrewarmTakesAboutWhatPlayingDoes) {
     for (const char* keys :
          {"rate = 2000\nlifetime = 8\ncapacity = 50\nprewarm = 500",
           "rate = 4\nlifetime = 10\nalong_path = [{ emit = 'b', rate = 100, count = 10 }]\n"
-          "[[emitter]]\nname = 'b'\nlifetime = 0.05"}) {
+          "[[emitter]]\nname = 'b'\nlifetime = 0.05",
+          "rate = 50\nlifetime = 6\nalong_path = [{ emit = 'b', rate = 500 }]\n"
+          "[[emitter]]\nname = 'b'\nlifetime = 6\ncapacity = 100"}) {
         Purse purse;
         purse.limit = 4U << 20U;
         World world = must(World::create({.memory = &purse}));
@@ -121,6 +123,7 @@ TEST(Memory, ASeekOrAPrewarmTakesAboutWhatPlayingDoes) {
         must(world.seek(instance, 12));
         EXPECT_TRUE(world.step(0));
         EXPECT_GE(world.status().live, 50U);
+        EXPECT_LT(world.status().bytes, 24U << 20U);
     }
 }
 

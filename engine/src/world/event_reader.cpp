@@ -13,6 +13,11 @@ void EventReader::take_drops(std::vector<StepOutput::Drop>& drops) {
     drops.clear();
 }
 
+void EventReader::count_drops() {
+    take_drops(group_.scheduler->drops);
+    take_drops(group_.pools->output().drops);
+}
+
 void EventReader::take_reports(std::vector<Report>& reports, std::vector<Event>& events) {
     const auto time = [&](const Report& report) {
         return (static_cast<Tick>(join(report.step_end)) - report.ago) *
@@ -40,8 +45,7 @@ void EventReader::take_reports(std::vector<Report>& reports, std::vector<Event>&
 
 void EventReader::take_output(std::vector<Event>& events) {
     StepOutput& output = group_.pools->output();
-    take_drops(group_.scheduler->drops);
-    take_drops(output.drops);
+    count_drops();
 
     unreported_ += std::exchange(group_.scheduler->unreported, 0) + std::exchange(output.lost_reports, 0);
     if (!output.reports.empty()) take_reports(output.reports, events);

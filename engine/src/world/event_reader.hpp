@@ -17,6 +17,8 @@ public:
     void read(std::vector<Event>& events);
     /// Takes in all that has arrived, and keeps the events for the next `read`.
     void hold() { take_output(held_); }
+    /// Between the rounds of a long step, which would otherwise pile them up.
+    void count_drops();
     std::uint64_t dropped() const { return dropped_; }
     std::uint64_t unreported() const { return unreported_; }
 

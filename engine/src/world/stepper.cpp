@@ -389,7 +389,7 @@ void Stepper::write_round(const Environment& environment) {
             if (all_detail) update_detail(index, environment);
         }
         Tick span = instance.ahead;
-        if (span > step_.longest_whole) {
+        if (span > (step_.rounds == 0 ? step_.longest_whole : step_.round)) {
             span = take_round(instance, row, start.skips);
             step_.done = false;
         } else {

@@ -145,15 +145,18 @@ Result<> World::step(double dt) {
                 state.renumber_refs(*group);
             if (group->instances.size() != 0) note(group->stepper.begin_step(dt, environment));
         }
+        bool first_round = true;
         do {
             state.stepping.clear();
             for (const auto& group : state.groups) {
                 if (!group->stepper.is_stepping()) continue;
+                if (!first_round) group->event_reader.count_drops();
                 group->stepper.write_round(environment);
                 state.stepping.push_back(group->pools.get());
             }
             note(state.backend->step(environment, state.stepping));
             state.fields.hold_still();
+            first_round = false;
             state.demand.recent_load =
                 std::max(state.demand.recent_load, state.backend->population() + state.refs.size());
         } while (std::ranges::any_of(state.groups,
