@@ -46,9 +46,9 @@ void main() {
         light /= max(mix(glow, 1.0, cover), 1e-6);
         alpha = mix(encode(vec3(glow)).r, 1.0, cover);
         if (u_clear_borders) {
-            // A glow has no end, so it fades out early. Particles do so only at the very edge.
+            // A glow has no end, so it fades out early. Particles do so only near the edge.
             float own = mix(encode(vec3(clamp(peak(scene.rgb) * u_exposure - cover, 0.0, 1.0))).r, 1.0, cover);
-            alpha = mix(own, alpha, fade_in(0.12)) * fade_in(0.03);
+            alpha = mix(own, alpha, fade_in(0.25)) * fade_in(0.09);
         }
     }
 
