@@ -110,7 +110,7 @@ public:
     void abandon();
 
 private:
-    struct State;
+    struct MOTE_HIDDEN State;
     explicit Renderer(std::unique_ptr<State> state);
 
     std::unique_ptr<State> state_;

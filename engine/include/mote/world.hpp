@@ -291,7 +291,7 @@ public:
 
 private:
     friend struct WorldAccess;
-    struct State;
+    struct MOTE_HIDDEN State;
     explicit World(std::unique_ptr<State> state);
 
     std::unique_ptr<State> state_;

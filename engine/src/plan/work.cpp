@@ -66,7 +66,7 @@ std::array<Frequency, limits::emitters> births_of(const EffectSpec& spec, const 
         // Under a capacity, no more are born than can take each other's places.
         Frequency parents = births[index];
         if (emitter.capacity)
-            parents = {std::min<double>(parents.per_second, *emitter.capacity / emitter.lifetime.low),
+            parents = {std::min<double>(parents.per_second, *emitter.capacity / double{emitter.lifetime.low}),
                        std::min<double>(parents.once, *emitter.capacity)};
         for_each_sub_emitter(emitter, [&](Trigger trigger, std::uint32_t, const SubEmitter& sub) {
             const std::uint32_t child = find_emitter(spec, sub.emit);

@@ -69,7 +69,7 @@ constexpr int patience = 600;
 
 }  // namespace
 
-struct [[gnu::visibility("hidden")]] Renderer::State {
+struct Renderer::State {
     State(std::unique_ptr<gl::Context> context, const RendererOptions& chosen)
         : gl(std::move(context)), options(chosen), batch_renderer(*gl), stream(*gl) {}
 

@@ -33,12 +33,13 @@ void World::State::tidy_up(double dt, bool retired) {
     const std::uint64_t load = backend->population() + refs.size();
     if (retired && demand.most_load > std::max(small_load, 4 * load)) release_scratch();
 
-    for (demand.seconds = std::min(demand.seconds, 2 * period); demand.seconds >= period;
-         demand.seconds -= period) {
+    demand.seconds = std::min(demand.seconds, 2 * period);
+    while (demand.seconds >= period) {
         backend->trim();
         if (demand.jumped || demand.most_load > std::max(small_load, 2 * demand.recent_load))
             release_scratch();
         demand.recent_load = load;
+        demand.seconds -= period;
     }
     demand.seconds += dt;
 }

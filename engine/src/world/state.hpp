@@ -12,7 +12,7 @@
 
 namespace mote {
 
-struct [[gnu::visibility("hidden")]] World::State {
+struct World::State {
     /// Where an instance's InstanceState is.
     struct InstanceRef {
         world::EffectGroup* group;

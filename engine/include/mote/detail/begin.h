@@ -11,4 +11,7 @@
 // The libraries are built with hidden symbols, so this is all that they export.
 #if defined(__GNUC__) && !defined(_WIN32)
 #pragma GCC visibility push(default)
+#define MOTE_HIDDEN [[gnu::visibility("hidden")]]
+#else
+#define MOTE_HIDDEN
 #endif
