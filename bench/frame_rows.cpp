@@ -24,6 +24,7 @@ struct Frame {
     std::string_view name;
     FrameSpec spec;
     std::optional<double> speed_up;
+    bool among_colliders = false;  ///< It is timed again among far ones.
 };
 
 constexpr auto extracted = Output::extracted;
@@ -32,14 +33,14 @@ constexpr auto drawn = Output::drawn;
 constexpr Frame all_frames[] = {
     {"fountain-10k-extracted", {Subject::fountain, 1e4, extracted}, 1},
     {"fountain-10k-drawn", {Subject::fountain, 1e4, drawn}},
-    {"fountain-100k-extracted", {Subject::fountain, 1e5, extracted}, 1},
-    {"fountain-100k-drawn", {Subject::fountain, 1e5, drawn}, 10},
+    {"fountain-100k-extracted", {Subject::fountain, 1e5, extracted}, 1, true},
+    {"fountain-100k-drawn", {Subject::fountain, 1e5, drawn}, 10, true},
     {"fountain-1M-extracted", {Subject::fountain, 1e6, extracted}, 1},
     {"fountain-1M-drawn", {Subject::fountain, 1e6, drawn}, 10},
-    {"crowd-extracted", {Subject::crowd, 1e5, extracted}, 1},
+    {"crowd-extracted", {Subject::crowd, 1e5, extracted}, 1, true},
     {"crowd-drawn", {Subject::crowd, 1e5, drawn}},
     {"burst-extracted", {Subject::burst, 1e6, extracted}, 1},
-    {"bounce-extracted", {Subject::bounce, 1e5, extracted}, 3},
+    {"bounce-extracted", {Subject::bounce, 1e5, extracted}, 3, true},
     {"storm-extracted", {Subject::storm, 1e5, extracted}, 2},
     {"many-fountains-extracted", {Subject::many, 5e4, extracted}, 3},
     {"many-bounces-extracted", {Subject::many_bounce, 1e4, extracted}, 3},
@@ -47,7 +48,7 @@ constexpr Frame all_frames[] = {
     {"sorted-100k-drawn", {Subject::sorted_fountain, 1e5, drawn}, 2},
     {"sorted-1M-drawn", {Subject::sorted_fountain, 1e6, drawn}, 2},
     {"level-all-extracted", {Subject::level, 0, extracted}},
-    {"level-all-drawn", {Subject::level, 0, drawn}, 4},
+    {"level-all-drawn", {Subject::level, 0, drawn}, 4, true},
     {"level-one-extracted", {Subject::level_close_up, 0, extracted}},
     {"level-one-drawn", {Subject::level_close_up, 0, drawn}, 6},
     {"level-threads-drawn", {Subject::level, 0, drawn, 2}},
@@ -79,6 +80,14 @@ void add_time(Report& report, const Frame& frame, const std::optional<OtherCommi
         program::time_in_lockstep({ours, set_up(frame.spec, load(other->module)).run}, seconds_a_row);
     report.add({name, times[0], other->hash.substr(0, 7), times[1],
                 Target::speed_up(other->hash == release ? frame.speed_up : std::nullopt)});
+}
+
+void add_far_colliders(Report& report, const Frame& frame) {
+    FrameSpec among = frame.spec;
+    among.far_colliders = 10'000;
+    const auto times = program::time_in_lockstep({set_up(among).run, set_up(frame.spec).run}, seconds_a_row);
+    report.add(
+        {std::string(frame.name) + ", 10k far colliders", times[0], "none", times[1], Target::at_most(1.1)});
 }
 
 /// The targets of a drawn frame that need no other commit.
@@ -122,6 +131,10 @@ bool has_name(const Frame& frame, std::string_view name) {
 
 }  // namespace
 
+Benchmark frame_benchmark(const FrameSpec& spec) {
+    return set_up(spec).run;
+}
+
 std::string frame_names() {
     std::string lines;
     for (const Frame& frame : all_frames) lines += fmt::format("  {}\n", frame.name);
@@ -143,6 +156,7 @@ void frame_rows(Report& report, std::span<const std::string_view> names,
             continue;
         }
         add_time(report, frame, other);
+        if (frame.among_colliders) add_far_colliders(report, frame);
         if (frame.spec.output == drawn) add_own_targets(report, frame.spec);
     }
 }

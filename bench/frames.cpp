@@ -1,5 +1,7 @@
 #include "frames.hpp"
 
+#include <cmath>
+
 #include <mote/gl.hpp>
 
 #include "level/level.hpp"
@@ -17,7 +19,19 @@ Effect edited(const Effect& effect, void (*edit)(Emitter&)) {
     return must(make_effect(std::move(spec)));
 }
 
+/// Boxes on a spiral, about 10 m apart.
+void add_far_colliders(World& world, std::uint32_t count) {
+    constexpr float clearing = 300, golden_angle = 2.39996f;
+    for (std::uint32_t index = 0; index < count; ++index) {
+        const auto number = static_cast<float>(index);
+        const glm::vec3 outward(std::cos(number * golden_angle), 0, std::sin(number * golden_angle));
+        must(world.add_collider({.type = Collider::Type::box,
+                                 .position = outward * std::sqrt(clearing * clearing + 32 * number)}));
+    }
+}
+
 Workload make_workload(const FrameSpec& spec, World world) {
+    add_far_colliders(world, spec.far_colliders);
     const auto play = [&](const auto&... what) { return must(Workload::create(std::move(world), what...)); };
     const auto small_ones = static_cast<std::uint32_t>(spec.particles / crowd_particles);
     switch (spec.subject) {

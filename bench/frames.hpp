@@ -35,6 +35,7 @@ struct FrameSpec {
     double particles = 0;  ///< In all. The level has its own number.
     Output output = Output::extracted;
     std::uint32_t threads = 1;
+    std::uint32_t far_colliders = 0;  ///< Of the host's, all round the workload and out of its reach.
 };
 
 /// What mote_bench lends.

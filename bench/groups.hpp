@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "frames.hpp"
 #include "report.hpp"
 
 namespace mote::bench {
@@ -24,6 +25,9 @@ struct OtherCommit {
     std::string module;  ///< Its path.
     std::string hash;    ///< In full.
 };
+
+/// A drawn one needs a current HeadlessContext.
+Benchmark frame_benchmark(const FrameSpec& spec);
 
 /// The rows of `frame_rows`, one a line.
 std::string frame_names();

@@ -2,8 +2,6 @@
 
 #include <deque>
 
-#include <mote/limits.hpp>
-
 #include "groups.hpp"
 #include "scenes.hpp"
 
@@ -71,26 +69,6 @@ void add_queries(Report& report) {
         [&] { return Timing{seconds_for([&] { must(world.particles(instances[0])); }), 1}; }, true);
 }
 
-void add_many_effects(Report& report) {
-    constexpr int effects = 1000;
-    World world;
-    for (int effect = 0; effect < effects; ++effect) world.play(fountain(crowd_particles));
-    for (int step = 0; step < 240; ++step) must(world.step(dt));
-    add(report, "step, each of 1,000 different effects",
-        [&] { return Timing{seconds_for([&] { world.step(dt); }), effects}; });
-}
-
-void add_far_colliders(Report& report) {
-    World world;
-    world.play(fountain(20'000));
-    for (std::uint32_t box = 0; box < limits::host_colliders; ++box)
-        must(world.add_collider({.type = Collider::Type::box, .position = {20 + box, 0, 0}}));
-    must(world.step(4));
-    add(report, "a particle among 256 far colliders", [&] {
-        return Timing{seconds_for([&] { world.step(dt); }), static_cast<double>(world.status().live)};
-    });
-}
-
 }  // namespace
 
 void lifecycle_rows(Report& report) {
@@ -119,8 +97,6 @@ void lifecycle_rows(Report& report) {
     add_churn(report, "step, 1,000 starts and kills a second", &World::kill);
 
     add_queries(report);
-    add_many_effects(report);
-    add_far_colliders(report);
 
     const auto leave = [](World&, Instance, std::uint32_t) { return Result<>(); };
     add_crowd(report, "an idle instance", 0, true, leave);

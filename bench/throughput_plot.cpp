@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
-#include "osg_particle.hpp"
+#include <mote/isa.hpp>
+
+#include "groups.hpp"
+#include "headless/headless.hpp"
 #include "plot/canvas.hpp"
-#include "report.hpp"
-#include "scenes.hpp"
-#include "timing/stream.hpp"
 
 namespace mote::bench {
 namespace {
@@ -16,13 +16,15 @@ namespace {
 using program::Canvas;
 
 // Both axes are logarithmic, in powers of ten.
-constexpr int fewest = 3, most = 7, slowest = 7, fastest = 10;
-constexpr float left = 100, right = 930, top = 130, bottom = 550;
+constexpr int fewest = 3, most = 6, slowest = 7, fastest = 10;
+constexpr float left = 100, right = 890, top = 130, bottom = 550;
 constexpr Canvas::Ink background{13, 16, 26}, grid{33, 39, 56}, bright{238, 241, 248}, muted{156, 166, 190};
 
 struct Series {
     const char* name;
     Canvas::Ink ink;
+    Subject subject;
+    Output output;
     std::vector<glm::vec2> points;
 };
 
@@ -32,23 +34,21 @@ glm::vec2 place(double size, double rate) {
 }
 
 std::vector<Series> measure() {
-    std::vector<Series> series{{"Mote, step", {72, 196, 255}},
-                               {"Mote, frame", {120, 230, 170}},
-                               {"stream", muted},
-                               {"osgParticle, step", {255, 190, 74}}};
-    for (int third = 3 * fewest; third <= 3 * most; ++third) {
-        const double particles = std::pow(10.0, third / 3.0);
-        Workload load = workload(fountain(particles));
-        std::vector<program::Benchmark> benchmarks{steps(load), frames(load),
-                                                   program::stream(static_cast<std::size_t>(particles))};
-        if (const auto osg = particles < 3e5 ? osg_fountains(particles, 1) : std::nullopt)
-            benchmarks.push_back(*osg);
-        const std::vector<double> times = program::time_in_turns(benchmarks, 0.4);
-        for (std::size_t index = 0; index < times.size(); ++index) {
-            series[index].points.push_back(place(third / 3.0, 9 - std::log10(times[index])));
+    std::vector<Series> all{{"fountain, drawn", {120, 230, 170}, Subject::fountain, Output::drawn},
+                            {"fountain, extracted", {72, 196, 255}, Subject::fountain, Output::extracted},
+                            {"bounce, extracted", {255, 190, 74}, Subject::bounce, Output::extracted},
+                            {"storm, extracted", {255, 120, 150}, Subject::storm, Output::extracted}};
+    const auto context = HeadlessContext::create();
+    for (Series& series : all) {
+        if (series.output == Output::drawn && !context) continue;
+        for (int half = 2 * fewest; half <= 2 * most; ++half) {
+            const Benchmark frames =
+                frame_benchmark({series.subject, std::pow(10.0, half / 2.0), series.output});
+            series.points.push_back(
+                place(half / 2.0, 9 - std::log10(program::time_in_turns({frames}, 0.3).front())));
         }
     }
-    return series;
+    return all;
 }
 
 }  // namespace
@@ -56,10 +56,10 @@ std::vector<Series> measure() {
 Image plot_throughput() {
     Canvas canvas({1120, 630}, background);
     canvas.text("Particles a second, against live particles", {left, 58}, 30, bright);
-    canvas.text(
-        fmt::format("The benchmark fountain on one thread, {}. Stream only adds 1 to 36 bytes a particle.",
-                    name(best_isa())),
-        {left, 90}, 18, muted);
+    canvas.text(fmt::format("Whole frames on one thread, {}: the step, and all that follows until the "
+                            "particles can be drawn.",
+                            name(best_isa())),
+                {left, 90}, 18, muted);
     for (int size = fewest; size <= most; ++size) {
         const float x = place(size, 0).x;
         canvas.rectangle({x - 0.5f, top}, {x + 0.5f, bottom}, grid);

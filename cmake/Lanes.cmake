@@ -14,7 +14,7 @@ function(mote_add_lane_sources target)
   # A kernel is fast only as one function with its lanes in registers. GCC would leave structs of several
   # vectors in memory, and Clang's `flatten` goes only one call deep.
   set(flags_GNU --param=early-inlining-insns=100000 --param=sra-max-scalarization-size-Ospeed=4096
-                --param=dse-max-object-size=4096)
+                --param=dse-max-object-size=4096 -fno-trapping-math)
   set(flags_Clang "SHELL:-mllvm -inline-threshold=100000")
   set(flags_AppleClang ${flags_Clang})
   # With 16 registers, constants do not stay in them. GCC would build an integer one anew from a general

@@ -24,10 +24,8 @@ void set_column(uint index, uint word) { pool[place + index * GROUP] = word; }
 uint plan_value(uint index) { return inputs[entry(ENTRY_VALUES) + index]; }
 uint plan_table(uint index) { return inputs[entry(ENTRY_TABLES) + index]; }
 uint params_word(uint index) { return inputs[entry(ENTRY_PARAMS) + index]; }
-uint condition(uint index) { return inputs[index]; }
+uint input_word(uint index) { return inputs[index]; }
 uint row_word(uint index) { return inputs[inputs[DIRECTORY_ROWS] + index]; }
-uint force_word(uint index) { return inputs[inputs[DIRECTORY_FORCES] + index]; }
-uint collider_word(uint index) { return inputs[inputs[DIRECTORY_COLLIDERS] + index]; }
 
 uint multiply_high(uint a, uint b) {
     uint high, low;

@@ -10,7 +10,7 @@ endif()
 
 mote_add_tests(simulation
   SOURCES back_ends.cpp birth_test.cpp children_test.cpp collision_test.cpp control_test.cpp
-          culling_test.cpp detail_test.cpp emission_test.cpp instance_data_test.cpp motion_test.cpp ordering_test.cpp
+          culling_test.cpp detail_test.cpp emission_test.cpp host_fields_test.cpp instance_data_test.cpp motion_test.cpp ordering_test.cpp
           property_test.cpp time_test.cpp transform_test.cpp
   LIBRARIES mote_simulation_fixture mote_generated_effects)
 # Most of its time is llvmpipe's, compiling shaders that run a few times. It is the longest suite, so it starts early.

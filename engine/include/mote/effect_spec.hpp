@@ -293,6 +293,8 @@ struct Emitter {
 
     /// Level of detail: no births further than this from the world's nearest viewpoint.
     std::optional<float> max_distance;
+    /// 0 to 31. A force or collider of the host's acts on it if its mask has this bit.
+    std::uint32_t category = 0;
 
     bool operator==(const Emitter&) const = default;
 };

@@ -59,8 +59,8 @@ inline constexpr double reported_step =
     8;  ///< Seconds. A longer step may skip the events before its last so many.
 inline constexpr float position = 1e9f;  ///< Metres from the origin.
 inline constexpr std::uint32_t instances = 1'000'000;
-inline constexpr std::uint32_t host_forces = 256;
-inline constexpr std::uint32_t host_colliders = 256;
+inline constexpr std::uint32_t host_forces = 65'536;
+inline constexpr std::uint32_t host_colliders = 65'536;
 inline constexpr std::uint32_t viewpoints = 64;
 inline constexpr std::uint32_t budget = 1U << 28U;
 /// Deaths and collisions that the GPU back end reports for one effect in one step. The rest are counted.

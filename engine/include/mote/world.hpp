@@ -238,13 +238,15 @@ public:
         return emit(instance, emitter, emissions);
     }
 
-    /// The host's own forces and colliders act on every effect. A collider moves, turns and grows evenly over
-    /// the next step.
-    Result<ForceHandle> add_force(const Force& force);
+    /// The host's own forces and colliders act on the emitters whose `category` has its bit in their `mask`.
+    /// A collider moves, turns and grows evenly over the next step.
+    Result<ForceHandle> add_force(const Force& force, std::uint32_t mask = ~0U);
     Result<> set_force(ForceHandle handle, const Force& force);
+    Result<> set_mask(ForceHandle handle, std::uint32_t mask);
     Result<> remove_force(ForceHandle handle);
-    Result<ColliderHandle> add_collider(const Collider& collider);
+    Result<ColliderHandle> add_collider(const Collider& collider, std::uint32_t mask = ~0U);
     Result<> set_collider(ColliderHandle handle, const Collider& collider);
+    Result<> set_mask(ColliderHandle handle, std::uint32_t mask);
     Result<> remove_collider(ColliderHandle handle);
 
     Result<> set_budget(std::uint32_t particles);

@@ -13,6 +13,7 @@
 #include "backend/draw_plan.hpp"
 #include "backend/footprint.hpp"
 #include "backend/profile.hpp"
+#include "kernels/host_fields.hpp"
 #include "kernels/instance_data.hpp"
 #include "kernels/plan.hpp"
 
@@ -50,7 +51,6 @@ struct StepInput {
     bool size_or_tint = false;    ///< Some size or tint is not 1.
     bool mirrors = false;         ///< Some instance has been mirrored.
     bool clears = false;          ///< Some EmitterParams::cleared is set.
-    bool closed_form = false;     ///< Emitters without sub-steps of their own need none in this step.
     bool paths_changed = false;   ///< Since the last step, closed-form paths may have been bent.
 
     std::vector<Site> sites;
@@ -75,9 +75,7 @@ void sort_for_admission(std::vector<Spawn>& spawns);
 
 /// What a step is like for all effects.
 struct Environment {
-    kernels::Conditions conditions;
-    std::span<const kernels::ForceData> forces;
-    std::span<const kernels::ColliderData> colliders;
+    kernels::HostFieldSets host;
     bool colliders_move = false;
     bool colliders_turn = false;  ///< Or grow.
     std::uint32_t budget = 0;
@@ -85,8 +83,6 @@ struct Environment {
     bool crowded = false;  ///< The step is long, and its births might not fit in the budgets all at once.
     std::uint32_t quality = kernels::full_quality;
     std::span<const kernels::Vec3<float>> viewpoints;
-
-    bool has_host_fields() const { return !forces.empty() || !colliders.empty(); }
 };
 
 /// What a back end knows of one effect's particles.

@@ -67,6 +67,12 @@ mote_result mote_set_force(mote_world* world, mote_force_handle handle, const mo
     });
 }
 
+mote_result mote_set_force_mask(mote_world* world, mote_force_handle handle, uint32_t mask,
+                                mote_error* error) {
+    return call(error, {{world, "world"}},
+                [&] { return world->world.set_mask(ForceHandle{handle.index, handle.generation}, mask); });
+}
+
 mote_result mote_remove_force(mote_world* world, mote_force_handle handle, mote_error* error) {
     return call(error, {{world, "world"}},
                 [&] { return world->world.remove_force({handle.index, handle.generation}); });
@@ -96,6 +102,12 @@ mote_result mote_set_collider(mote_world* world, mote_collider_handle handle, co
             return world->world.set_collider({handle.index, handle.generation}, converted);
         });
     });
+}
+
+mote_result mote_set_collider_mask(mote_world* world, mote_collider_handle handle, uint32_t mask,
+                                   mote_error* error) {
+    return call(error, {{world, "world"}},
+                [&] { return world->world.set_mask(ColliderHandle{handle.index, handle.generation}, mask); });
 }
 
 mote_result mote_remove_collider(mote_world* world, mote_collider_handle handle, mote_error* error) {

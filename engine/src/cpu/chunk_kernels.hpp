@@ -4,31 +4,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <mote/isa.hpp>
 
+#include "cpu/chunk.hpp"
+#include "kernels/host_fields.hpp"
 #include "kernels/instance_data.hpp"
 #include "kernels/routing.hpp"
 
 namespace mote::cpu {
-
-/// Particles in a chunk. The seven columns that a sub-step writes fit in a 32 KiB cache, and at 63 cache
-/// lines each they do not compete for the same sets.
-constexpr std::uint32_t chunk_size = 1008;
-
-constexpr std::uint32_t mixed_rows = ~0U;
-
-/// Column c starts at `words + c * chunk_size`. Slots past `count` hold anything, even other effects' old
-/// particles.
-struct Chunk {
-    std::uint32_t* words;
-    std::uint32_t count;
-    std::uint32_t row;  ///< That of all its particles, or `mixed_rows`.
-    /// The next chunk's words, or in the last its own. Columns are too short for the hardware to see them
-    /// coming, so kernels prefetch.
-    const std::uint32_t* next;
-};
 
 /// A record for each instance. Mostly they agree in most fields, and those need no gather.
 template <class T>
@@ -46,13 +32,10 @@ struct KernelInputs {
     const std::uint32_t* tables;
     Table<kernels::InstanceRecord> rows;
     Table<kernels::EmitterParams> params;
-    bool size_or_tint, rotated, moving, closed_form, turning, mirrors, clears;
+    bool size_or_tint, rotated, moving, turning, mirrors, clears;
     std::uint32_t sites;  ///< See kernels::clump_of.
-    kernels::Conditions conditions;
-    const kernels::ForceData* host_forces;
-    const kernels::ColliderData* host_colliders;
-
-    bool has_host_fields() const { return conditions.host_forces + conditions.host_colliders != 0; }
+    std::int32_t ring_clock = 0;
+    const kernels::HostFieldSets* host = nullptr;  ///< In a step, if any of them acts on the emitter.
 };
 
 /// The events of one job. `words[w * width + lane]` is word w of a lane's record.
@@ -60,6 +43,9 @@ struct EventSink {
     void add_spawns(std::uint32_t child, const std::uint32_t* words, unsigned width, unsigned lanes);
     void add_reports(const std::uint32_t* words, unsigned width, unsigned lanes);
 
+    void add_deaths(std::uint32_t row, std::uint32_t count);
+
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> deaths;  ///< Rows, and how many have gone from each.
     std::vector<std::pair<std::uint32_t, kernels::Spawn<float>>> spawns;
     std::vector<kernels::Report<float>> reports;
 };
@@ -83,7 +69,7 @@ struct KeyColumns {
 
 /// The part of a DrawPlan that the kernels of one source read.
 struct Routing {
-    const kernels::Route* routes;  ///< By clump.
+    const kernels::Route* routes;  ///< By clump. With none, all particles go to target 0.
     const kernels::Cut* cuts;
     const kernels::ViewData* view;
     bool biased;
@@ -95,13 +81,25 @@ struct Routed {
     std::uint32_t target;  ///< That of all that were kept, or kernels::no_target if they differ.
 };
 
+/// How the chunks of one list go through a step.
+struct Passage {
+    bool newborn = false;
+    /// The span of all their instances, if that is one and the same, and clears nothing.
+    std::optional<std::int32_t> span;
+    bool in_place = false;  ///< The dead may stay in their slots.
+    /// Closed-form particles may be disturbed: in the rows for which `near_rows` is not 0, or in all if it is
+    /// null.
+    bool near_host = false;
+    const std::uint32_t* near_rows = nullptr;
+};
+
 struct StepKernels {
     /// Fills the chunk's `count` slots with newborns, for `advance` to finish.
-    void (*init_particles)(const KernelInputs&, Chunk, BirthCursor, EventSink&);
-    /// Returns the survivors, which it moves to the front. The owners of the dead follow theirs in the
-    /// owner column.
-    std::uint32_t (*advance)(const KernelInputs&, Chunk, bool newborn, EventSink&);
-    /// Moves the last `count` particles of one chunk to the end of another.
+    void (*init_particles)(const KernelInputs&, const Chunk&, BirthCursor, EventSink&);
+    void (*advance)(const KernelInputs&, Chunk&, const Passage&, EventSink&);
+    /// Fills the slots of the dead from the chunk's end.
+    void (*purge)(Chunk&, const kernels::Columns&);
+    /// Moves the last `count` particles of a chunk that has no dead to the end of another of its list.
     void (*move_tail)(Chunk& from, Chunk& to, std::uint32_t count, std::uint32_t columns);
     void (*rebase)(const KernelInputs&, Chunk);
     void (*translate)(const KernelInputs&, Chunk, kernels::Vec3<float> by);

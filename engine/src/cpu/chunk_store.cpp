@@ -13,6 +13,10 @@ using lanes::cache_line;
 constexpr std::size_t least_slack = 4 << 20;
 constexpr std::size_t most_headroom = 32 << 20;
 
+std::size_t bytes_of(std::size_t shape) {
+    return shape / chunk_strides.size() * chunk_strides[shape % chunk_strides.size()] * sizeof(std::uint32_t);
+}
+
 /// Held while a pool grows on the heap, so that a flood cannot take the last of it. The rest of the step and
 /// the host need some to go on with.
 class Headroom {
@@ -28,13 +32,14 @@ private:
 
 }  // namespace
 
-std::size_t ChunkStore::reserve(std::uint32_t columns, std::size_t chunks) {
-    if (columns >= stacks_.size()) stacks_.resize(columns + 1);
-    Stack& stack = stacks_[columns];
+std::size_t ChunkStore::reserve(ChunkShape wanted, std::size_t chunks) {
+    const std::uint32_t shape = wanted.index;
+    if (shape >= stacks_.size()) stacks_.resize(shape + 1);
+    Stack& stack = stacks_[shape];
     if (stack.count >= chunks) return chunks;
-    const std::size_t bytes = bytes_of(columns);
+    const std::size_t bytes = bytes_of(shape);
     const std::size_t in_use = all_bytes_ - idle_bytes_;
-    free_others(columns, std::max(least_slack, in_use / 4));
+    free_others(shape, std::max(least_slack, in_use / 4));
     do {
         try {
             const Headroom headroom(memory_ == std::pmr::new_delete_resource()
@@ -53,42 +58,43 @@ std::size_t ChunkStore::reserve(std::uint32_t columns, std::size_t chunks) {
                 all_bytes_ += bytes;
             }
         } catch (const std::bad_alloc&) {
-            if (!free_others(columns, 0)) break;
+            if (!free_others(shape, 0)) break;
         }
     } while (stack.count < chunks);
     return stack.count;
 }
 
-std::uint32_t* ChunkStore::take(std::uint32_t columns) {
-    Stack& stack = stacks_[columns];
+std::uint32_t* ChunkStore::pop(std::uint32_t shape) {
+    Stack& stack = stacks_[shape];
     std::uint32_t* words = stack.top;
     std::memcpy(static_cast<void*>(&stack.top), words, sizeof(void*));
     stack.fewest = std::min(stack.fewest, --stack.count);
-    idle_bytes_ -= bytes_of(columns);
+    idle_bytes_ -= bytes_of(shape);
     return words;
 }
 
-void ChunkStore::give_back(std::uint32_t columns, std::uint32_t* words) {
-    Stack& stack = stacks_[columns];
+void ChunkStore::give_back(ChunkShape own, std::uint32_t* words) {
+    const std::uint32_t shape = own.index;
+    Stack& stack = stacks_[shape];
     std::memcpy(words, static_cast<const void*>(&stack.top), sizeof(void*));
     stack.top = words;
     ++stack.count;
-    idle_bytes_ += bytes_of(columns);
+    idle_bytes_ += bytes_of(shape);
 }
 
-void ChunkStore::free_one(std::uint32_t columns) {
-    memory_->deallocate(take(columns), bytes_of(columns), cache_line);
-    all_bytes_ -= bytes_of(columns);
+void ChunkStore::free_one(std::uint32_t shape) {
+    memory_->deallocate(pop(shape), bytes_of(shape), cache_line);
+    all_bytes_ -= bytes_of(shape);
 }
 
-bool ChunkStore::free_others(std::uint32_t columns, std::size_t bytes) {
+bool ChunkStore::free_others(std::uint32_t shape, std::size_t bytes) {
     const std::size_t before = idle_bytes_;
-    const std::size_t kept = bytes + stacks_[columns].count * bytes_of(columns);
+    const std::size_t kept = bytes + stacks_[shape].count * bytes_of(shape);
     while (idle_bytes_ > kept) {
         // From the tallest stack, which spares the one chunk that each size needs for its newborn.
         std::uint32_t tallest = 0;
         for (std::uint32_t other = 1; other < stacks_.size(); ++other) {
-            if (other != columns && stacks_[other].count > stacks_[tallest].count) tallest = other;
+            if (other != shape && stacks_[other].count > stacks_[tallest].count) tallest = other;
         }
         free_one(tallest);
     }
@@ -96,9 +102,9 @@ bool ChunkStore::free_others(std::uint32_t columns, std::size_t bytes) {
 }
 
 void ChunkStore::trim() {
-    for (std::uint32_t columns = 0; columns < stacks_.size(); ++columns) {
-        for (std::size_t idle = stacks_[columns].fewest; idle > 0; --idle) free_one(columns);
-        stacks_[columns].fewest = stacks_[columns].count;
+    for (std::uint32_t shape = 0; shape < stacks_.size(); ++shape) {
+        for (std::size_t idle = stacks_[shape].fewest; idle > 0; --idle) free_one(shape);
+        stacks_[shape].fewest = stacks_[shape].count;
     }
 }
 

@@ -10,7 +10,7 @@ constexpr std::uint64_t idle_steps = 16;
 constexpr std::uint32_t fills_its_paths = 1U << 15U;
 
 bool is_closed_form(const ClumpTracker::Subject& subject) {
-    return subject.input.closed_form && !subject.inputs.plan->substeps;
+    return !subject.inputs.plan->substeps;
 }
 
 std::int64_t time_of(const StepInput& input, std::uint32_t row) {
@@ -21,7 +21,7 @@ std::int64_t time_of(const StepInput& input, std::uint32_t row) {
 
 void ClumpTracker::begin_step(const StepInput& input) {
     current_ = {};
-    has_paths_ &= input.closed_form && !input.paths_changed && input.step - last_asked_ < idle_steps;
+    has_paths_ &= !input.paths_changed && input.step - last_asked_ < idle_steps;
     if (!has_paths_) return;
     // A new clump's period is taken to start when it is first asked for.
     const std::size_t clumps = std::max<std::size_t>(input.clumps(), opened_.size());
@@ -37,7 +37,7 @@ void ClumpTracker::add_births(const Subject& subject, std::span<const Chunk> chu
     }
 }
 
-void ClumpTracker::join_paths(const Subject& subject, std::vector<ClumpBounds>& bounds) {
+void ClumpTracker::follow_paths(const Subject& subject) {
     const StepInput& input = subject.input;
     last_asked_ = input.step;
     if (!has_paths_) {
@@ -46,7 +46,7 @@ void ClumpTracker::join_paths(const Subject& subject, std::vector<ClumpBounds>& 
         has_paths_ = true;
         for (const Pool::List& list : subject.pool.lists()) add_births(subject, list.chunks);
     }
-    for (std::uint32_t clump = 0; clump < bounds.size(); ++clump) {
+    for (std::uint32_t clump = 0; clump < input.clumps(); ++clump) {
         const std::uint32_t row = input.row_of_clump(clump);
         if (row == Site::unused || subject.live[row] == 0) continue;
         const std::int64_t now = time_of(input, row);
@@ -55,7 +55,19 @@ void ClumpTracker::join_paths(const Subject& subject, std::vector<ClumpBounds>& 
             births_[1][clump] = std::exchange(births_[0][clump], ClumpBounds::none());
             opened_[clump] = now;
         }
-        bounds[clump] = births_[0][clump] | births_[1][clump];
+    }
+}
+
+void ClumpTracker::join_paths(const Subject& subject, std::vector<ClumpBounds>& bounds) {
+    follow_paths(subject);
+    for (std::uint32_t clump = 0; clump < bounds.size(); ++clump) {
+        const std::uint32_t row = subject.input.row_of_clump(clump);
+        if (row != Site::unused && subject.live[row] != 0) bounds[clump] = paths(clump);
+    }
+    for (const Pool::List& list : subject.pool.lists()) {
+        for (const Chunk& chunk : list.chunks) {
+            if (chunk.moving) subject.kernels.bound_now(subject.inputs, chunk, bounds.data());
+        }
     }
 }
 

@@ -22,6 +22,12 @@ public:
 
     std::span<const ClumpBounds> bounds(const Subject& subject, Fit fit);
 
+    /// Starts to track closed-form paths, or goes on to for some more steps.
+    void follow_paths(const Subject& subject);
+    bool has_paths() const { return has_paths_; }
+    /// Holds the rest of the paths of a clump's particles, but for the disturbed. It needs `has_paths`.
+    ClumpBounds paths(std::uint32_t clump) const { return births_[0][clump] | births_[1][clump]; }
+
     /// Particles have moved, or their paths have changed, outside a step.
     void forget() {
         has_paths_ = false;

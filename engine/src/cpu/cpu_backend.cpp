@@ -19,9 +19,7 @@ public:
     }
 
     Result<> step(const Environment& environment, std::span<Pools* const> pools) override {
-        bool had_memory = true;
-        for (Pools* effect : pools) had_memory &= static_cast<CpuPools*>(effect)->step(environment);
-        if (had_memory) return {};
+        if (step_pools(shared_, environment, pools)) return {};
         return Error{"out of memory for particles, so births were dropped; lower the world's budget",
                      Error::Kind::out_of_memory};
     }
@@ -37,11 +35,7 @@ public:
     std::uint64_t population() const override { return shared_.live; }
 
     std::size_t overhead() const override {
-        std::size_t bytes = shared_.store.idle_bytes() + extractor_->bytes() +
-                            footprint(shared_.sinks, shared_.counts_before, shared_.cursors, shared_.chunks,
-                                      shared_.spawn_lists, shared_.list_ends, shared_.spawns_by_list);
-        for (const EventSink& sink : shared_.sinks) bytes += footprint(sink.spawns, sink.reports);
-        return bytes;
+        return shared_.store.idle_bytes() + extractor_->bytes() + shared_.scratch_bytes();
     }
 
     void trim() override { shared_.store.trim(); }
@@ -49,8 +43,7 @@ public:
     void release_scratch() override {
         shared_.store.release();
         extractor_.emplace(shared_);
-        release(shared_.sinks, shared_.counts_before, shared_.cursors, shared_.chunks, shared_.spawn_lists,
-                shared_.list_ends, shared_.spawns_by_list);
+        shared_.release_scratch();
     }
 
 private:

@@ -35,21 +35,22 @@ Table<T> find_varying_words(const std::vector<T>& records, std::span<const kerne
 }  // namespace
 
 CpuPools::CpuPools(StepInput& input, SharedState& shared) : input_(input), shared_(shared) {
-    for (const EmitterPlan& plan : input.plan.emitters) pools_.emplace_back(plan.columns.count, shared.store);
-    trackers_.resize(pools_.size());
-    output_.live.resize(pools_.size());
-    params_.resize(pools_.size());
-    budgeted_bytes_.resize(pools_.size());
+    emitters_.reserve(input.plan.emitters.size());
+    for (const EmitterPlan& plan : input.plan.emitters)
+        emitters_.push_back({Pool(plan.columns, shared.store)});
+    output_.live.resize(emitters_.size());
 }
 
 CpuPools::~CpuPools() {
-    for (const Pool& pool : pools_) shared_.live -= pool.population();
-    for (const std::uint64_t bytes : budgeted_bytes_) shared_.budgeted_bytes -= bytes;
+    for (const EmitterState& state : emitters_) {
+        shared_.live -= state.pool.population();
+        shared_.budgeted_bytes -= state.budgeted_bytes;
+    }
 }
 
 void CpuPools::count_bytes(std::uint32_t emitter, std::uint64_t particles) {
     const std::uint64_t bytes = particles * input_.plan.emitters[emitter].bytes_each;
-    shared_.budgeted_bytes += bytes - std::exchange(budgeted_bytes_[emitter], bytes);
+    shared_.budgeted_bytes += bytes - std::exchange(emitters_[emitter].budgeted_bytes, bytes);
 }
 
 KernelInputs CpuPools::inputs(std::uint32_t emitter) const {
@@ -57,15 +58,16 @@ KernelInputs CpuPools::inputs(std::uint32_t emitter) const {
     return {.plan = &plan,
             .tables = plan.tables.data(),
             .rows = rows_,
-            .params = params_[emitter],
+            .params = emitters_[emitter].inputs.params,
             .size_or_tint = input_.size_or_tint,
             .rotated = (input_.row_flags & kernels::InstanceRecord::rotated) != 0,
             .moving = (input_.row_flags & kernels::InstanceRecord::moving) != 0,
-            .closed_form = input_.closed_form,
+
             .turning = (input_.row_flags & kernels::InstanceRecord::turning) != 0,
             .mirrors = input_.mirrors,
             .clears = input_.clears,
-            .sites = static_cast<std::uint32_t>(input_.sites.size())};
+            .sites = static_cast<std::uint32_t>(input_.sites.size()),
+            .ring_clock = emitters_[emitter].inputs.ring_clock};
 }
 
 /// Whenever the world has changed the StepInput.
@@ -74,22 +76,25 @@ void CpuPools::refresh_tables() {
     const std::span rows = std::span(input_.rows).first(input_.rows_in_use);
     rows_ = find_varying_words(input_.rows, rows);
     if (!input_.params_changed && !input_.plan.own_clocks) return;
-    for (std::size_t emitter = 0; emitter < pools_.size(); ++emitter) {
+    for (std::size_t emitter = 0; emitter < emitters_.size(); ++emitter) {
         if (input_.params_changed || input_.plan.emitters[emitter].own_clock)
-            params_[emitter] = find_varying_words(input_.params[emitter], rows);
+            emitters_[emitter].inputs.params = find_varying_words(input_.params[emitter], rows);
     }
 }
 
 void CpuPools::forget_bounds() {
     refresh_tables();
-    for (ClumpTracker& tracker : trackers_) tracker.forget();
+    for (EmitterState& state : emitters_) {
+        state.tracker.forget();
+        state.pool.drop_stamps();
+    }
 }
 
 template <class Visit>
 void CpuPools::for_each_chunk(Visit visit) {
-    for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
-        for (const Pool::List& list : pools_[emitter].lists()) {
-            for (const Chunk chunk : list.chunks) visit(inputs(emitter), chunk);
+    for (std::uint32_t emitter = 0; emitter < emitters_.size(); ++emitter) {
+        for (const Pool::List& list : emitters_[emitter].pool.lists()) {
+            for (const Chunk& chunk : list.chunks) visit(inputs(emitter), chunk);
         }
     }
 }
@@ -108,21 +113,21 @@ Result<> CpuPools::rebase() {
 }
 
 MemoryUsage CpuPools::usage(std::uint32_t emitter) const {
-    const Pool& pool = pools_[emitter];
+    const Pool& pool = emitters_[emitter].pool;
     return {pool.population(), pool.slots(), pool.bytes()};
 }
 
 std::size_t CpuPools::overhead() const {
-    std::size_t bytes = sizeof *this + footprint(pools_, trackers_, params_, budgeted_bytes_, extents_,
-                                                 output_.live, output_.drops, output_.reports);
-    for (const Pool& pool : pools_) bytes += pool.overhead();
-    for (const ClumpTracker& tracker : trackers_) bytes += tracker.bytes();
+    std::size_t bytes =
+        sizeof *this + footprint(emitters_, extents_, output_.live, output_.drops, output_.reports);
+    for (const EmitterState& state : emitters_)
+        bytes += state.pool.overhead() + state.tracker.bytes() + footprint(state.near_rows);
     return bytes;
 }
 
 std::span<const ClumpBounds> CpuPools::clump_bounds(std::uint32_t emitter, Fit fit) {
     const CpuTimer timer(shared_.profiler, costs[emitter].extract_seconds);
-    return trackers_[emitter].bounds(subject(emitter, inputs(emitter)), fit);
+    return emitters_[emitter].tracker.bounds(subject(emitter, inputs(emitter)), fit);
 }
 
 std::optional<Extent> CpuPools::extent(std::uint32_t row, std::uint64_t since) {
@@ -141,9 +146,9 @@ Result<> CpuPools::read_particles(std::uint32_t emitter, std::uint32_t row,
                                   std::vector<ParticleRecord>& particles) {
     particles.clear();
     const auto found = std::make_unique_for_overwrite<ParticleRecord[]>(chunk_size);
-    for (const Pool::List& list : pools_[emitter].lists()) {
+    for (const Pool::List& list : emitters_[emitter].pool.lists()) {
         if (list.row != row && list.row != mixed_rows) continue;
-        for (const Chunk chunk : list.chunks)
+        for (const Chunk& chunk : list.chunks)
             particles.insert(particles.end(), found.get(),
                              shared_.read.read_particles(inputs(emitter), chunk, row, found.get()));
     }
@@ -153,24 +158,29 @@ Result<> CpuPools::read_particles(std::uint32_t emitter, std::uint32_t row,
 Result<std::vector<std::uint32_t>> CpuPools::read_columns(std::uint32_t emitter) {
     const std::size_t columns = input_.plan.emitters[emitter].columns.count;
     std::vector<std::uint32_t> words;
-    words.reserve(pools_[emitter].population() * columns);
-    for (const Pool::List& list : pools_[emitter].lists()) {
-        for (const Chunk chunk : list.chunks) {
-            for (std::size_t word = 0; word < chunk.count * columns; ++word)
-                words.push_back(chunk.words[word % columns * chunk_size + word / columns]);
+    words.reserve(emitters_[emitter].pool.population() * columns);
+    for (const Pool::List& list : emitters_[emitter].pool.lists()) {
+        for (const Chunk& chunk : list.chunks) {
+            for (std::size_t slot = 0; slot < chunk.count; ++slot) {
+                const std::uint32_t left = chunk.column(kernels::column::ticks_left)[slot] - chunk.elapsed;
+                if (lanes::as_int(left) < fewest_ticks_left(input_.plan.emitters[emitter].columns)) continue;
+                for (std::size_t column = 0; column < columns; ++column)
+                    words.push_back(column == kernels::column::ticks_left ? left
+                                                                          : chunk.column(column)[slot]);
+            }
         }
     }
     return words;
 }
 
 Result<> CpuPools::load_columns(std::span<const std::vector<std::uint32_t>> particles) {
-    for (std::uint32_t emitter = 0; emitter < pools_.size(); ++emitter) {
+    for (std::uint32_t emitter = 0; emitter < emitters_.size(); ++emitter) {
         const std::size_t columns = input_.plan.emitters[emitter].columns.count;
         const std::span<const std::uint32_t> words = particles[emitter];
         const auto row_at = [&](std::size_t first) {
             return kernels::row_of(words[first + kernels::column::owner]);
         };
-        Pool& pool = pools_[emitter];
+        Pool& pool = emitters_[emitter].pool;
         std::vector<std::uint32_t>& live = output_.live[emitter];
         live.resize(input_.rows.size());
         for (std::size_t first = 0; first < words.size(); first += columns) ++live[row_at(first)];
@@ -185,7 +195,8 @@ Result<> CpuPools::load_columns(std::span<const std::vector<std::uint32_t>> part
                 return Error{"out of memory for a copy of the particles", Error::Kind::out_of_memory};
             }
             for (std::size_t column = 0; column < columns; ++column)
-                chunks.back().words[column * chunk_size + chunks.back().count - 1] = words[first + column];
+                chunks.back().column(column)[chunks.back().count - 1] = words[first + column];
+            chunks.back().moving = true;  // Until the next step has looked for disturbed ones.
         }
         pool.compact_all(shared_.step);
         shared_.live += pool.population();

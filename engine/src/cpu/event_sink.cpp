@@ -18,6 +18,11 @@ void EventSink::add_spawns(std::uint32_t child, const std::uint32_t* words, unsi
     for_each_lane<Spawn>(words, width, lanes, [&](const Spawn& spawn) { spawns.emplace_back(child, spawn); });
 }
 
+void EventSink::add_deaths(std::uint32_t row, std::uint32_t count) {
+    if (deaths.empty() || deaths.back().first != row) deaths.emplace_back(row, 0);
+    deaths.back().second += count;
+}
+
 void EventSink::add_reports(const std::uint32_t* words, unsigned width, unsigned lanes) {
     using Report = kernels::Report<float>;
     for_each_lane<Report>(words, width, lanes, [&](const Report& report) { reports.push_back(report); });

@@ -186,14 +186,12 @@ void Extractor::write(const BatchSource& source, const KernelInputs& inputs) {
                     (jobs == 1 && place % widest == 0) || source.kind == Batch::Kind::trails;
                 const std::uint32_t rest = may_overrun ? 0 : chunk.count % widest;
                 const std::uint32_t whole = chunk.count - rest;
-                shared_.read.write_elements(inputs, {chunk.words, whole, chunk.row, chunk.next}, place,
-                                            source.kind, streams, own);
+                shared_.read.write_elements(inputs, chunk.part(0, whole), place, source.kind, streams, own);
                 if (rest == 0) continue;
                 Streams tail;
                 for (std::size_t id = 0; id < kernels::stream_count; ++id)
                     tail.starts[id] = own + id * widest * sizeof(stream::Position);
-                shared_.read.write_elements(inputs, {chunk.words + whole, rest, chunk.row, chunk.next}, 0,
-                                            source.kind, tail, nullptr);
+                shared_.read.write_elements(inputs, chunk.part(whole, rest), 0, source.kind, tail, nullptr);
                 for (std::size_t id = 0; id < kernels::stream_count; ++id) {
                     const std::size_t bytes = kernels::streams[id].bytes();
                     if (streams.starts[id] != nullptr)

@@ -124,12 +124,14 @@ void write_chunk(const KernelInputs& inputs, Chunk chunk, std::uint32_t place, B
 
 /// The route of each lane's clump.
 LaneRecords<Route, L> route_record(Context& ctx, const KernelInputs& inputs, const Routing& routing) {
+    static constexpr Route plain{.target = 0};
+    if (routing.routes == nullptr) return {&plain, &plain, 0U};
     // An idle slot may name any row.
     const Uint<L> clump = select(ctx.running(), clump_of(ctx.word(column::owner), inputs.sites), Uint<L>(0U));
     std::uint32_t each[lanes];
     store(each, clump);
-    const bool alike = lane_bits(ctx.running() && clump != each[0]) == 0;
-    return {routing.routes, alike ? routing.routes + each[0] : nullptr, clump};
+    const std::uint32_t first = each[std::countr_zero(lane_bits(ctx.running()) | 1U << (lanes - 1))];
+    return {routing.routes, ctx.any(clump != first) ? nullptr : routing.routes + first, clump};
 }
 
 MOTE_KERNEL void write_keys(const KernelInputs& inputs, Chunk chunk, std::uint32_t place, Batch::Kind kind,
@@ -187,22 +189,24 @@ MOTE_KERNEL void pack(Chunk from, const std::uint32_t* targets, std::uint32_t co
         const auto move = [&](const std::uint32_t* source, std::uint32_t* target) {
             store(target + count, gather_among(reinterpret_cast<const float*>(source + first), lanes, picks));
         };
-        for (std::size_t c = 0; c < columns; ++c)
-            move(from.words + c * chunk_size, to.words + c * chunk_size);
+        for (std::size_t c = 0; c < columns; ++c) move(from.column(c), to.column(c));
+        std::uint32_t* left = to.column(column::ticks_left) + count;
+        store(left, load<Uint<L>>(left) - from.elapsed);
         move(targets, to_targets);
         count += std::popcount(kept);
     }
 
     to.count = count;
+    to.moving |= from.moving;
 }
 
 template <bool UntilDeath>
 MOTE_KERNEL void bound(const KernelInputs& inputs, Chunk chunk, ClumpBounds<float>* bounds) {
     InstanceCache<L> cache;
     Context ctx(inputs, cache);
-    const std::uint32_t* owners = chunk.words + std::size_t{column::owner} * chunk_size;
+    const std::uint32_t* owners = chunk.column(column::owner);
 
-    const auto scatter = [&](const ClumpBounds<L>& each, std::uint32_t count, auto owner_of) {
+    const auto scatter = [&](const ClumpBounds<L>& each, unsigned chosen, auto owner_of) {
         float words[2][4 * lanes];
         const auto low = interleave(each.minus_low.x, each.minus_low.y, each.minus_low.z, each.radius);
         const auto high = interleave(each.high.x, each.high.y, each.high.z, each.tail);
@@ -210,31 +214,31 @@ MOTE_KERNEL void bound(const KernelInputs& inputs, Chunk chunk, ClumpBounds<floa
             store(words[0] + part * lanes, low[part]);
             store(words[1] + part * lanes, high[part]);
         }
-        for (std::size_t lane = 0; lane < count; ++lane) {
+        for (; chosen != 0; chosen &= chosen - 1) {
+            const std::size_t lane = std::countr_zero(chosen);
             auto* grown = reinterpret_cast<float*>(bounds + clump_of(owner_of(lane), inputs.sites));
             grow_four(grown, words[0] + 4 * lane);
             grow_four(grown + 4, words[1] + 4 * lane);
         }
     };
-    // Whole vectors of the first particle's clump are joined in the lanes, and scattered once.
+    // Vectors of the first particle's clump are joined in the lanes, and scattered once.
     ClumpBounds<L> together = ClumpBounds<L>::none();
     bool any_together = false;
     ctx.for_each_vector(chunk, [&](std::uint32_t first) {
         const ClumpBounds<L> each = UntilDeath ? bounds_until_death(ctx) : bounds_now(ctx);
-        if (lane_bits(!ctx.running() || ctx.word(column::owner) != owners[0]) == 0) {
-            together = together | each;
-            any_together = true;
+        if (!ctx.any(ctx.word(column::owner) != owners[0])) {
+            together = select(ctx.running(), together | each, together);
+            any_together |= ctx.any(true);
         } else {
-            scatter(each, min(chunk.count - first, lanes),
-                    [&](std::size_t lane) { return owners[first + lane]; });
+            scatter(each, lane_bits(ctx.running()), [&](std::size_t lane) { return owners[first + lane]; });
         }
     });
-    if (any_together) scatter(together, lanes, [&](std::size_t) { return owners[0]; });
+    if (any_together) scatter(together, (1U << lanes) - 1, [&](std::size_t) { return owners[0]; });
 }
 
 MOTE_KERNEL void measure(const KernelInputs& inputs, Chunk chunk, Extent<float>* extents) {
-    const std::uint32_t* rows = chunk.words + std::size_t{column::owner} * chunk_size;
-    Extent<float>* common = extents + row_of(rows[0]);
+    const std::uint32_t* rows = chunk.column(column::owner);
+
     Extent<L> together = Extent<L>::none();
     InstanceCache<L> cache;
     Context ctx(inputs, cache);
@@ -251,8 +255,11 @@ MOTE_KERNEL void measure(const KernelInputs& inputs, Chunk chunk, Extent<float>*
             other = other | each.lane(lane);
         }
     });
+    // The first slot may be a dead one's, of a row that has gone.
+    if (lane_bits(together.low.x <= together.high.x) == 0) return;
     const Transposed<L, Extent<float>> each(together);
-    for (std::uint32_t lane = 0; lane < lanes; ++lane) *common = *common | each.lane(lane);
+    Extent<float>& common = extents[row_of(rows[0])];
+    for (std::uint32_t lane = 0; lane < lanes; ++lane) common = common | each.lane(lane);
 }
 
 MOTE_KERNEL ParticleRecord<float>* read_particles(const KernelInputs& inputs, Chunk chunk, std::uint32_t row,

@@ -25,18 +25,21 @@ std::span<Selection::Run> Selection::select(const DrawPlan::Source& source, cons
             if (route.cuts == 0 && route.culls == 0) target = route.target;
         }
         for (const Chunk chunk : list.chunks)
-            target ? runs_.push_back({chunk, *target, nullptr}) : undecided_.push_back(chunk);
+            target&& chunk.dead == 0 ? runs_.push_back({chunk, *target, nullptr})
+                                     : undecided_.push_back(chunk);
     }
     if (undecided_.empty()) return runs_;
 
     // NEON's shuffle reads past the vector that it picks from.
     std::uint32_t* targets = at_least(targets_, undecided_.size() * chunk_size + lanes::words_in_line);
     routed_.resize(undecided_.size());
+    Routing used = routing;
+    if (!source.routed) used.routes = nullptr;
     shared_.workers.run(
         undecided_.size(), chunks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
             for (std::size_t index = first; index < last; ++index)
                 routed_[index] =
-                    shared_.read.route(inputs, undecided_[index], routing, targets + index * chunk_size);
+                    shared_.read.route(inputs, undecided_[index], used, targets + index * chunk_size);
         });
     pack(inputs.plan->columns.count);
     return runs_;

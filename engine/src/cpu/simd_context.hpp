@@ -2,20 +2,9 @@
 
 // The context of kernels/context.hpp that runs a kernel on one vector of a chunk.
 
-#include "cpu/chunk_kernels.hpp"
+#include "cpu/lane_records.hpp"
 
 namespace mote::cpu {
-
-using namespace kernels;
-
-/// The same value in every lane.
-template <class L, class T>
-auto broadcast(const T& value) {
-    typename Widen<T, L>::Type wide;
-    // fields() is not const, but nothing is written through it.
-    for_each_value([](auto& lanes, const auto& one) { lanes = one; }, wide, const_cast<T&>(value));
-    return wide;
-}
 
 /// Asks for the share of some columns of the next chunk that falls to the vector at `first`.
 template <std::uint32_t First, std::uint32_t Count>
@@ -31,108 +20,27 @@ template <std::uint32_t First, std::uint32_t Count>
                                                   std::size_t count) {
     if (first % words_in_line != 0) return;
     const std::uint32_t soon = first + 2 * words_in_line;
-    const std::uint32_t* words = soon < chunk_size ? chunk.words + soon : chunk.next + (soon - chunk_size);
-    for (std::size_t column = 0; column < count; ++column) __builtin_prefetch(words + column * chunk_size);
+    const std::uint32_t* words =
+        soon < chunk.stride ? chunk.words + soon : chunk.next + (soon - chunk.stride);
+    for (std::size_t column = 0; column < count; ++column) __builtin_prefetch(words + column * chunk.stride);
 }
 
-/// A bundle of lanes in memory: `words[w][lane]`.
-template <class L, class Plain>
-struct Transposed {
-    static constexpr std::uint32_t size = words_in<Plain>;
-
-    explicit Transposed(typename Widen<Plain, L>::Type bundle) {
-        std::uint32_t next = 0;
-        for_each_value([&](auto value) { store(words[next++], value); }, bundle);
-    }
-
-    Plain lane(unsigned index) const {
-        return read_bundle<Plain, float>([&](std::uint32_t word) { return words[word][index]; });
-    }
-
-    std::uint32_t words[size][width<L>];
+/// How the lanes of a context lie in its chunk.
+enum class Access {
+    consecutive,
+    alike,   ///< Consecutive, and their instances' records are all the same.
+    picked,  ///< From any slots, which fills vectors with particles that are few and far between.
 };
 
-/// One record for all lanes.
-template <class T, class L>
-struct SharedRecord {
-    const T* record;
+/// Returns `visit.operator()<access>()`, with the quicker of the first two if the chunk allows.
+template <class Visit>
+decltype(auto) with_access(const KernelInputs& inputs, const Chunk& chunk, Visit visit) {
+    if (chunk.row != mixed_rows || (inputs.rows.varying | inputs.params.varying) == 0)
+        return visit.template operator()<Access::alike>();
+    return visit.template operator()<Access::consecutive>();
+}
 
-    template <class Field>
-    auto operator[](Field T::* field) const {
-        return broadcast<L>(record->*field);
-    }
-};
-
-/// A record for each lane, from one table.
-template <class T, class L>
-struct LaneRecords {
-    const T* table;
-    const T* shared;  ///< Null when the lanes differ.
-    Uint<L> indices;
-
-    template <class Field>
-    auto operator[](Field T::* field) const {
-        if (shared != nullptr) return broadcast<L>(shared->*field);
-        const Uint<L> offsets = indices * words_in<T>;
-        const auto* first = reinterpret_cast<const std::uint32_t*>(&(table->*field));
-        return read_bundle<Field, L>([&](std::uint32_t word) { return gather(first + word, offsets); });
-    }
-};
-
-/// The records of a vector's instances. A word is fetched into `cache` when it is first read, and stays there
-/// for the whole chunk unless it varies from one instance to another.
-template <class T, class L>
-struct InstanceRecords {
-    static constexpr std::uint32_t size = words_in<T>;
-    static_assert(size <= 32);
-    using Cache = Uint<L>[size];
-
-    const Table<T>& table;
-    const std::uint32_t* owners;
-    Cache& cache;
-    std::uint32_t& stale;  ///< A bit for each word.
-
-    template <class Field>
-    auto operator[](Field T::* field) const {
-        const T* typical = table.typical;
-        const auto first =
-            static_cast<std::uint32_t>(reinterpret_cast<const std::uint32_t*>(&(typical->*field)) -
-                                       reinterpret_cast<const std::uint32_t*>(typical));
-        const std::uint32_t words = ((1U << words_in<Field>)-1) << first;
-        if ((stale & words) != 0) [[unlikely]]
-            fetch(stale & words);
-        return read_bundle<Field, L>([&](std::uint32_t word) { return cache[first + word]; });
-    }
-
-    void fetch(std::uint32_t words) const {
-        for (stale &= ~words; words != 0; words &= words - 1) {
-            const auto word = static_cast<std::uint32_t>(std::countr_zero(words));
-            cache[word] = (table.varying >> word & 1U) == 0
-                              ? Uint<L>(gather(table.typical, word))
-                              : gather(table.records,
-                                       min(row_of(load<Uint<L>>(owners)), Uint<L>(table.last)) * size + word);
-        }
-    }
-};
-
-/// Apart from the context, so that the compiler can keep that in registers.
-template <class L>
-struct InstanceCache {
-    // GCC cannot tell that each word is fetched before it is read. For one lane, zeros cost next to nothing.
-    InstanceCache() {
-        if constexpr (width<L> == 1) {
-            std::memset(row, 0, sizeof row);
-            std::memset(params, 0, sizeof params);
-        }
-    }
-
-    Table<InstanceRecord> row_table;
-    Table<EmitterParams> params_table;
-    typename InstanceRecords<InstanceRecord, L>::Cache row;
-    typename InstanceRecords<EmitterParams, L>::Cache params;
-};
-
-template <class L>
+template <class L, Access Mode = Access::consecutive>
 class SimdContext {
 public:
     using Lanes = L;
@@ -140,28 +48,50 @@ public:
     SimdContext(const KernelInputs& inputs, InstanceCache<L>& cache, EventSink* sink = nullptr)
         : plan(*inputs.plan), inputs_(inputs), cache_(cache), sink_(sink) {}
 
-    /// Calls `visit(first)` with the context on each vector of the chunk in turn. A context serves one chunk.
+    /// Calls `visit(first)` with the context on each vector of the chunk in turn. The lanes of the dead are
+    /// idle. A context serves one chunk.
     template <class Visit>
-    void for_each_vector(Chunk chunk, Visit visit) {
-        // The chunk of one instance needs no gather.
-        const auto narrowed = [&]<class T>(const Table<T>& table) {
-            return chunk.row == mixed_rows ? table : Table<T>{table.records, table.records + chunk.row, 0, 0};
-        };
-        cache_.row_table = narrowed(inputs_.rows);
-        cache_.params_table = narrowed(inputs_.params);
-        const std::uint32_t varying_row = cache_.row_table.varying;
-        const std::uint32_t varying_params = cache_.params_table.varying;
-        for (std::uint32_t first = 0; first < chunk.count; first += width<L>) {
-            words_ = chunk.words + first;
-            running_ = as_int(lane_numbers<L>()) < static_cast<std::int32_t>(chunk.count - first);
-            stale_row_ |= varying_row;
-            stale_params_ |= varying_params;
+    void for_each_vector(const Chunk& chunk, Visit visit) {
+        const bool has_dead = chunk.dead != 0;
+        for_each_slot_vector(chunk, [&](std::uint32_t first) {
+            if (is_rare(has_dead)) running_ = running_ && !is_gone(*this);
             visit(first);
+        });
+    }
+
+    /// Likewise, but the lanes of the dead run too.
+    template <class Visit>
+        requires(Mode != Access::picked)
+    void for_each_slot_vector(const Chunk& chunk, Visit visit) {
+        enter(chunk);
+        const std::uint32_t count = chunk.count;
+        for (first_ = 0; first_ < count; first_ += width<L>) {
+            start_vector(count);
+            visit(static_cast<std::uint32_t>(first_));
+        }
+    }
+
+    /// Calls `visit()` with the context on each vector of the slots of a SlotSet.
+    template <class Set, class Visit>
+        requires(Mode == Access::picked)
+    void for_each_pick(const Chunk& chunk, const Set& set, Visit visit) {
+        std::uint32_t slots[Set::size + width<L>];
+        std::uint32_t count = 0;
+        set.for_each(chunk.count, [&](std::uint32_t slot) { slots[count++] = slot; });
+        if (count == 0) return;
+        store(slots + count, Uint<L>(slots[count - 1]));
+        enter(chunk);
+        for (first_ = 0; first_ < count; first_ += width<L>) {
+            picks_ = slots + first_;
+            start_vector(count);
+            if ((varying_row_ | varying_params_) != 0) store(cache_.picked_owners, word(column::owner));
+            visit();
         }
     }
 
     /// The lanes that hold particles, and that the enclosing `when` or `loop` has not left out.
     Mask<L> running() const { return running_; }
+    bool any(Mask<L> mask) const { return lane_bits(running_ && mask) != 0; }
 
     template <class T>
     auto operator()(const T& value) const {
@@ -175,36 +105,96 @@ public:
 
     template <class T, class Body>
     auto in_segment(const CurveSegments<T>& segments, Float<L> at, Body body) const {
-        const std::uint32_t count = segments.count;
-        if (count == 1) return body([](const PerSegment& each) { return Float<L>(each[0]); });
+        const std::size_t count = segments.count;
+        const auto* arrays = reinterpret_cast<const float*>(inputs_.tables + segments.table);
+        if (count == 1) return body([&](std::size_t array) { return Float<L>(load<float>(arrays + array)); });
         Uint<L> segment = 0U;
-        for (std::uint32_t next = 1; next < count; ++next)
-            segment = select(at >= segments.from[next], segment + 1U, segment);
-        return body([&](const PerSegment& each) { return gather_among(each.data(), count, segment); });
+        for (std::size_t next = 1; next < count; ++next)
+            segment = select(at >= load<float>(arrays + next), segment + 1U, segment);
+        return body(
+            [&](std::size_t array) { return gather_among(arrays + array * count, segments.count, segment); });
     }
 
     Uint<L> table(Uint<L> index) const { return gather(inputs_.tables, index); }
 
-    InstanceRecords<InstanceRecord, L> instance() {
-        return {cache_.row_table, owners(), cache_.row, stale_row_};
+    auto instance() {
+        if constexpr (Mode == Access::alike) {
+            return record(cache_.one_row);
+        } else {
+            return InstanceRecords<InstanceRecord, L>{cache_.row_table, owners(), cache_.row, stale_row_};
+        }
     }
-    InstanceRecords<EmitterParams, L> params() {
-        return {cache_.params_table, owners(), cache_.params, stale_params_};
+
+    auto params() {
+        if constexpr (Mode == Access::alike) {
+            return record(cache_.one_params);
+        } else {
+            return InstanceRecords<EmitterParams, L>{cache_.params_table, owners(), cache_.params,
+                                                     stale_params_};
+        }
     }
+
     bool has_size_or_tint() const { return inputs_.size_or_tint; }
-    bool has_rotations() const { return inputs_.rotated; }
-    bool has_closed_form() const { return inputs_.closed_form; }
+    bool has_rotations() const {
+        return Mode == Access::alike ? (cache_.one_row.flags & InstanceRecord::rotated) != 0
+                                     : inputs_.rotated;
+    }
+    bool has_disturbed() const { return is_rare(moving_); }
     bool has_movement() const { return inputs_.moving; }
     bool has_turning() const { return is_rare(inputs_.turning); }
     bool has_mirrors() const { return is_rare(inputs_.mirrors); }
     bool has_clears() const { return is_rare(inputs_.clears); }
-    bool has_host_fields() const { return inputs_.has_host_fields(); }
-
-    Uint<L> word(std::size_t column) const { return load<Uint<L>>(words_ + column * chunk_size); }
-
-    void set_word(std::size_t column, Uint<L> value) {
-        store(words_ + column * chunk_size, depth_ > 0 ? select(running_, value, word(column)) : value);
+    bool has_host_forces() const {
+        return inputs_.host != nullptr && inputs_.host->forces.acts_on(plan.values.category);
     }
+    bool has_host_colliders() const {
+        return inputs_.host != nullptr && inputs_.host->colliders.acts_on(plan.values.category);
+    }
+    Uint<L> elapsed() const { return elapsed_; }
+    Int<L> ring_clock() const { return inputs_.ring_clock; }
+
+    /// These read and write any array that has a word for each slot.
+    Uint<L> read(const std::uint32_t* words) const {
+        if constexpr (Mode == Access::picked) {
+            return gather_at<L>(words, picks_);
+        } else {
+            return load<Uint<L>>(words + first_);
+        }
+    }
+
+    void write(std::uint32_t* words, Uint<L> value) {
+        if (depth_ > 0) value = select(running_, value, read(words));
+        if constexpr (Mode == Access::picked) {
+            std::uint32_t each[width<L>];
+            store(each, value);
+            // From the last, since the idle lanes repeat a slot.
+#pragma GCC unroll 16
+            for (unsigned lane = width<L>; lane-- > 0;) words[picks_[lane]] = each[lane];
+        } else {
+            store_words(words + first_, value);
+        }
+    }
+
+    Uint<L> word(std::size_t column) const { return read(words_ + column * stride_); }
+    void set_word(std::size_t column, Uint<L> value) { write(words_ + column * stride_, value); }
+
+    Vec3<L> ring_sample(Uint<L> index) {
+        Vec3<L> sample = Vec3<L>::all(0.0f);
+        for_each_distinct(index, [&](std::uint32_t each, Mask<L> lanes) {
+            sample = select(lanes, get<Vec3<float>>(*this, plan.columns.ring(each)), sample);
+        });
+        return sample;
+    }
+
+    void set_ring_sample(Uint<L> index, Vec3<L> sample) {
+        for_each_distinct(index, [&](std::uint32_t each, Mask<L> lanes) {
+            when(lanes, [&] { put(*this, plan.columns.ring(each), sample); });
+            sampled_ |= std::uint64_t{1} << each % 64;
+        });
+    }
+
+    /// As Chunk::sampled.
+    std::uint64_t sampled() const { return sampled_; }
 
     /// For a condition that is the same in all lanes.
     template <class Body, class... Changed>
@@ -236,24 +226,14 @@ public:
         }
     }
 
-    template <class Function, class... Arguments>
-    auto out_of_line(Function function, Arguments... arguments) {
-        // With a copy, this one can stay in registers.
-        SimdContext copy = *this;
-        const auto result = run_apart(copy, function, arguments...);
-        stale_row_ = copy.stale_row_;
-        stale_params_ = copy.stale_params_;
-        return result;
+    template <class Body, class... Changed>
+    void each_host_force(const Extent<L>& box, Body body, Changed&... changed) {
+        search(inputs_.host->forces, box, body, changed...);
     }
 
     template <class Body, class... Changed>
-    void each_host_force(Body body, Changed&... /*changed*/) {
-        each(inputs_.host_forces, inputs_.conditions.host_forces, body);
-    }
-
-    template <class Body, class... Changed>
-    void each_host_collider(Body body, Changed&... /*changed*/) {
-        each(inputs_.host_colliders, inputs_.conditions.host_colliders, body);
+    void each_host_collider(const Extent<L>& box, Body body, Changed&... changed) {
+        search(inputs_.host->colliders, box, body, changed...);
     }
 
     void spawn(std::uint32_t child, const Spawn<L>& spawn) {
@@ -272,30 +252,84 @@ private:
     /// The compiler gives registers to the paths that it takes for likely.
     static bool is_rare(bool condition) { return __builtin_expect(static_cast<long>(condition), 0) != 0; }
 
-    template <class Function, class... Arguments>
-    [[gnu::flatten, gnu::noinline]] static auto run_apart(SimdContext& ctx, Function function,
-                                                          const Arguments&... arguments) {
-        SimdContext own = ctx;
-        const auto result = function(own, arguments...);
-        ctx.stale_row_ = own.stale_row_;
-        ctx.stale_params_ = own.stale_params_;
-        return result;
+    void enter(const Chunk& chunk) {
+        words_ = chunk.words;
+        stride_ = chunk.stride;
+        elapsed_ = chunk.elapsed;
+        moving_ = chunk.moving;
+        // The chunk of one instance needs no gather.
+        const auto narrowed = [&]<class T>(const Table<T>& table) {
+            return chunk.row == mixed_rows ? table : Table<T>{table.records, table.records + chunk.row, 0, 0};
+        };
+        if constexpr (Mode == Access::alike) {
+            cache_.one_row = *narrowed(inputs_.rows).typical;
+            cache_.one_params = *narrowed(inputs_.params).typical;
+        } else {
+            cache_.row_table = narrowed(inputs_.rows);
+            cache_.params_table = narrowed(inputs_.params);
+            varying_row_ = cache_.row_table.varying;
+            varying_params_ = cache_.params_table.varying;
+        }
     }
 
-    const std::uint32_t* owners() const { return words_ + std::size_t{column::owner} * chunk_size; }
+    void start_vector(std::uint32_t count) {
+        running_ = as_int(lane_numbers<L>()) < static_cast<std::int32_t>(count - first_);
+        stale_row_ |= varying_row_;
+        stale_params_ |= varying_params_;
+    }
 
-    template <class T, class Body>
-    void each(const T* records, std::uint32_t count, Body body) const {
-        for (std::uint32_t index = 0; index < count; ++index)
-            body(records[index].kind, record(records[index]));
+    const std::uint32_t* owners() const {
+        return Mode == Access::picked ? cache_.picked_owners : words_ + column::owner * stride_ + first_;
+    }
+
+    /// Calls `visit(value, lanes)` with each value that a running lane has.
+    template <class Visit>
+    void for_each_distinct(Uint<L> values, Visit visit) {
+        std::uint32_t each[width<L>];
+        store(each, values);
+        for (unsigned left = lane_bits(running_); left != 0;) {
+            const std::uint32_t value = each[std::countr_zero(left)];
+            visit(value, values == value);
+            left &= ~lane_bits(values == value);
+        }
+    }
+
+    /// All lanes go down the hierarchy together.
+    template <class T, class Body, class... Changed>
+    void search(const FieldSet<T>& set, const Extent<L>& box, Body body, Changed&... changed) {
+        for (std::uint32_t index = set.first; index < set.nodes.size();) {
+            const FieldNode& node = set.nodes[index];
+            Mask<L> enters = overlap((*this)(node.box), box);
+            if ((node.mask & plan.values.category) == 0 || !any(enters)) {
+                index = node.next;
+                continue;
+            }
+            ++index;
+            if (node.field == FieldNode::branch) continue;
+            const T& field = set.fields[node.field];
+            if constexpr (std::same_as<T, ColliderData>)
+                enters = enters && may_reach(field.kind, record(field), box);
+            when(enters, [&] { body(field.kind, record(field)); }, changed...);
+        }
     }
 
     const KernelInputs& inputs_;
     InstanceCache<L>& cache_;
+
+    std::uint32_t varying_row_ = 0;
+    std::uint32_t varying_params_ = 0;
     std::uint32_t stale_row_ = ~0U;
     std::uint32_t stale_params_ = ~0U;
     EventSink* sink_;
+
     std::uint32_t* words_ = nullptr;
+    std::size_t stride_ = 0;
+    std::uint32_t elapsed_ = 0;
+    bool moving_ = false;
+    std::uint64_t sampled_ = 0;
+
+    std::size_t first_ = 0;
+    const std::uint32_t* picks_ = nullptr;
     Mask<L> running_ = true;
     int depth_ = 0;
 };

@@ -1,6 +1,7 @@
 // Compiled once for each instruction set; see lanes/native.hpp.
 
 #include "cpu/simd_context.hpp"
+#include "cpu/substep_kernels.hpp"
 #include "kernels/advance.hpp"
 #include "kernels/birth.hpp"
 #include "lanes/native.hpp"
@@ -39,7 +40,8 @@ Births take_births(BirthCursor& cursor, std::uint32_t wanted) {
 
 // Philox is one long chain of multiplies. In a short loop of its own, the processor can work on the next
 // vector's meanwhile.
-MOTE_KERNEL void init_chunk(const KernelInputs& inputs, Chunk chunk, BirthCursor cursor, EventSink& sink) {
+MOTE_KERNEL void init_chunk(const KernelInputs& inputs, const Chunk& chunk, BirthCursor cursor,
+                            EventSink& sink) {
     InstanceCache<L> cache;
     Context ctx(inputs, cache, &sink);
     LaneRecords<Spawn<float>, L> spawns[chunk_size / lanes];
@@ -55,100 +57,163 @@ MOTE_KERNEL void init_chunk(const KernelInputs& inputs, Chunk chunk, BirthCursor
     });
 }
 
-/// A bit for each slot of a chunk.
-class Dead {
-public:
-    void mark(std::uint32_t first, unsigned bits) {
-        if constexpr (lanes >= 8) {
-            // Whole bytes need no read, so one vector does not wait for the last.
-            std::memcpy(reinterpret_cast<char*>(words_) + first / 8, &bits, lanes / 8);
-        } else {
-            words_[first / 64] |= std::uint64_t{bits} << (first % 64);
-        }
+/// For closed-form particles whose instances all take `span` ticks. It only reads.
+MOTE_KERNEL [[gnu::noinline]] void find_expired(const Chunk& chunk, std::int32_t span, SlotSet<L>& gone) {
+    const std::uint32_t* stored = chunk.column(column::ticks_left);
+    // From 1 to `span` ticks left, by one signed comparison.
+    const Uint<L> least = chunk.elapsed + 1 + 0x80000000U;
+    const Int<L> end = as_int(as_uint(span) + 0x80000000U);
+    const std::uint32_t count = chunk.count;
+    const std::uint32_t* next = chunk.next + std::size_t{column::ticks_left} * chunk_size;
+#pragma GCC unroll 2
+    for (std::uint32_t first = 0; first < count; first += lanes) {
+        __builtin_prefetch(next + first);
+        gone.mark(first, as_int(load<Uint<L>>(stored + first) - least) < end);
     }
+    gone.cut(count);
+}
 
-    /// Fills each dead slot with the chunk's last particle. Returns the survivors.
-    std::uint32_t remove_from(Chunk chunk, std::uint32_t columns) {
-        words_[chunk.count / 64] &= (std::uint64_t{1} << (chunk.count % 64)) - 1;
-        std::uint32_t occupied = 0;
-        for (std::uint32_t word = 0; word < std::size(words_); ++word)
-            occupied |= (words_[word] != 0 ? 1U : 0U) << word;
-        // One loop for all words has one hard-to-predict branch. It goes from the back, so that the last
-        // particle is always a live one.
-        while (occupied != 0) {
-            const std::uint32_t word = 31 - std::countl_zero(occupied);
-            const std::uint32_t bit = 63 - std::countl_zero(words_[word]);
-            words_[word] ^= std::uint64_t{1} << bit;
-            occupied ^= (words_[word] == 0 ? 1U : 0U) << word;
-            std::uint32_t* hole = chunk.words + (word * 64 + bit);
-            std::uint32_t* last = chunk.words + --chunk.count;
-            if (hole == last) continue;
-            const std::uint32_t owner = hole[std::size_t{column::owner} * chunk_size];
+/// For other closed-form particles.
+MOTE_KERNEL [[gnu::noinline]] void age_chunk(const KernelInputs& inputs, const Chunk& chunk, bool newborn,
+                                             Fates<L>& fates) {
+    InstanceCache<L> cache;
+    Context ctx(inputs, cache);
+    ctx.for_each_slot_vector(chunk, [&](std::uint32_t first) {
+        const StepEntry<L> entry = enter_step(ctx, newborn);
+        const Mask<L> present = ctx.running() && entry.left > 0;
+        const Int<L> death = select(present, entry.natural_death(), Int<L>(0));
+        fates.gone.mark(first, leave_step(ctx, entry, Int<L>(0), death) && present);
+        fates.died.mark(first, has_just_died(entry, death) && present);
+    });
+}
+
+MOTE_KERNEL [[gnu::noinline]] void raise_deaths(const KernelInputs& inputs, const Chunk& chunk,
+                                                const SlotSet<L>& died, EventSink& sink) {
+    InstanceCache<L> cache;
+    SimdContext<L, Access::picked> ctx(inputs, cache, &sink);
+    ctx.for_each_pick(chunk, died, [&] { raise_death(ctx); });
+}
+
+/// Fills each of these slots with the chunk's last particle.
+void remove(Chunk& chunk, const SlotSet<L>& slots, std::uint32_t columns) {
+    std::uint32_t* words = chunk.words;
+    const std::size_t stride = chunk.stride;
+    std::uint32_t count = chunk.count;
+    // From the back, so that the last particle is always a live one.
+    slots.for_each(count, [&](std::uint32_t slot) {
+        std::uint32_t* hole = words + slot;
+        const std::uint32_t* last = words + --count;
+        if (hole == last) return;
 #pragma GCC unroll 12
-            for (std::size_t c = 0; c < column::base_count; ++c) hole[c * chunk_size] = last[c * chunk_size];
-            for (std::size_t c = column::base_count; c < columns; ++c)
-                hole[c * chunk_size] = last[c * chunk_size];
-            last[std::size_t{column::owner} * chunk_size] = owner;
-        }
-        return chunk.count;
-    }
-
-private:
-    std::uint64_t words_[chunk_size / 64 + 1] = {};
-};
-
-MOTE_KERNEL [[gnu::noinline]] void substep_chunk(const KernelInputs& inputs, Chunk chunk, bool newborn,
-                                                 EventSink& sink, Dead& dead) {
-    InstanceCache<L> cache;
-    Context ctx(inputs, cache, &sink);
-    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
-        prefetch_ahead(chunk, first, ctx.plan.columns.count);
-        dead.mark(first, lane_bits(advance(ctx, enter_step(ctx, newborn))));
+        for (std::size_t c = 0; c < column::base_count; ++c) hole[c * stride] = last[c * stride];
+        for (std::size_t c = column::base_count; c < columns; ++c) hole[c * stride] = last[c * stride];
     });
+    chunk.count = count;
+    chunk.dead = 0;
+    chunk.stamp = 0;
 }
 
-/// The loop is a few instructions. Code for events, even unused, would push its counters out of the
-/// registers.
-template <bool DeathEvents>
-MOTE_KERNEL [[gnu::noinline]] void age_chunk(const KernelInputs& inputs, Chunk chunk, bool newborn,
-                                             EventSink& sink, Dead& dead) {
-    InstanceCache<L> cache;
-    Context ctx(inputs, cache, &sink);
-    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
-        prefetch_columns<column::ticks_left, 1>(chunk, first);
-        dead.mark(first, lane_bits(advance_age(ctx, enter_step(ctx, newborn), DeathEvents)));
-    });
+SlotSet<L> find_dead(const Chunk& chunk, const Columns& columns) {
+    SlotSet<L> dead;
+    const std::uint32_t* stored = chunk.column(column::ticks_left);
+    const Int<L> fewest = fewest_ticks_left(columns);
+    for (std::uint32_t first = 0; first < chunk.count; first += lanes)
+        dead.mark(first, as_int(load<Uint<L>>(stored + first) - chunk.elapsed) < fewest);
+    dead.cut(chunk.count);
+    return dead;
 }
 
-MOTE_KERNEL std::uint32_t advance_chunk(const KernelInputs& inputs, Chunk chunk, bool newborn,
-                                        EventSink& sink) {
-    const EmitterPlan& plan = *inputs.plan;
-    Dead dead;
-    if (plan.substeps || inputs.has_host_fields()) {
-        substep_chunk(inputs, chunk, newborn, sink, dead);
-    } else if (plan.death_events) {
-        age_chunk<true>(inputs, chunk, newborn, sink, dead);
+MOTE_KERNEL void purge(Chunk& chunk, const Columns& columns) {
+    remove(chunk, find_dead(chunk, columns), columns.count);
+}
+
+/// Whether the dead have stayed long enough. Those among moving particles cost time in each step, and ticks
+/// wrap.
+bool is_due_for_purge(const Chunk& chunk, std::int32_t span) {
+    const bool clock_turned =
+        (chunk.elapsed ^ (chunk.elapsed - as_uint(span))) >> 28U != 0 || span >> 28U != 0;
+    return chunk.dead * (chunk.moving ? 4 : 2) > chunk.count || clock_turned;
+}
+
+/// Counts those that have gone, and removes them or leaves them in place.
+void bury(const KernelInputs& inputs, Chunk& chunk, const Passage& passage, SlotSet<L>& gone,
+          EventSink& sink) {
+    const Columns& columns = inputs.plan->columns;
+    const std::uint32_t count = gone.count(chunk.count);
+    if (count + chunk.dead == 0) return;
+    if (chunk.row != mixed_rows || inputs.rows.last == 0) {
+        sink.add_deaths(chunk.row != mixed_rows ? chunk.row : 0, count);
     } else {
-        age_chunk<false>(inputs, chunk, newborn, sink, dead);
+        gone.for_each(chunk.count, [&](std::uint32_t slot) {
+            sink.add_deaths(row_of(chunk.column(column::owner)[slot]), 1);
+        });
     }
-    return dead.remove_from(chunk, plan.columns.count);
+
+    const bool had_dead = chunk.dead != 0;
+    chunk.dead += count;
+    if (passage.in_place && !is_due_for_purge(chunk, inputs.plan->substeps ? 0 : *passage.span)) {
+        if (columns.trail == 0) return;
+        gone.for_each(chunk.count, [&](std::uint32_t slot) {
+            chunk.column(column::ticks_left)[slot] = as_uint(long_gone) + chunk.elapsed;
+        });
+        return;
+    }
+    if (had_dead) gone |= find_dead(chunk, columns);
+    remove(chunk, gone, columns.count);
+}
+
+MOTE_KERNEL void advance_chunk(const KernelInputs& inputs, Chunk& chunk, const Passage& passage,
+                               EventSink& sink) {
+    const EmitterPlan& plan = *inputs.plan;
+    const bool was_moving = chunk.moving;
+    chunk.moving = plan.substeps ||
+                   ((was_moving || passage.near_host) && disturb_chunk<native_isa>(inputs, chunk, passage));
+    if (was_moving && !chunk.moving) chunk.stamp = 0;
+
+    Fates<L> fates;
+    const std::uint32_t ticks = plan.substeps ? 0 : as_uint(passage.span.value_or(0));
+    const bool only_reads = passage.span && !chunk.moving;
+    if (only_reads) {
+        find_expired(chunk, *passage.span, fates.gone);
+        chunk.elapsed += ticks;
+    } else if (chunk.moving) {
+        // It keeps up with the clock of its list.
+        std::uint32_t* stored = chunk.column(column::ticks_left);
+        for (std::uint32_t first = 0; ticks != 0 && first < chunk.count; first += lanes)
+            store(stored + first, load<Uint<L>>(stored + first) + ticks);
+        chunk.elapsed += ticks;
+        substep_chunk<native_isa>(inputs, chunk, passage.newborn, sink, fates);
+    } else {
+        age_chunk(inputs, chunk, passage.newborn, fates);
+        chunk.stamp = 0;
+    }
+    if (plan.death_events) raise_deaths(inputs, chunk, only_reads ? fates.gone : fates.died, sink);
+    bury(inputs, chunk, passage, fates.gone, sink);
 }
 
 MOTE_KERNEL void move_tail(Chunk& from, Chunk& to, std::uint32_t count, std::uint32_t columns) {
-    const std::uint32_t* source = from.words + from.count;
-    std::uint32_t* target = to.words + to.count + count;
-    const bool one_vector = count <= lanes && from.count >= lanes && to.count + count >= lanes;
-    const Mask<L> moves = lane_numbers<L>() + count >= lanes;
-    for (std::uint32_t c = 0; c < columns; ++c, source += chunk_size, target += chunk_size) {
-        if (one_vector) {
-            store(target - lanes,
-                  select(moves, load<Uint<L>>(source - lanes), load<Uint<L>>(target - lanes)));
-        } else {
-            std::memcpy(target - count, source - count, count * sizeof(std::uint32_t));
-        }
+    const std::uint32_t* source = from.words + (from.count - count);
+    std::uint32_t* target = to.words + to.count;
+    const auto each_column = [&, from_stride = from.stride, to_stride = to.stride](auto move) {
+        for (std::uint32_t c = 0; c < columns; ++c, source += from_stride, target += to_stride) move();
+    };
+    if (count == 1) {
+        each_column([&] { *target = *source; });
+    } else if (count <= lanes && from.count >= lanes && to.count + count >= lanes) {
+        const Mask<L> moves = lane_numbers<L>() + count >= lanes;
+        each_column([&] {
+            std::uint32_t* vector = target + count - lanes;
+            store(vector, select(moves, load<Uint<L>>(source + count - lanes), load<Uint<L>>(vector)));
+        });
+    } else if (count <= lanes && from.count - count + lanes <= from.stride && to.count + lanes <= to.stride) {
+        each_column([&] { store(target, load<Uint<L>>(source)); });
+    } else {
+        each_column([&] { std::memcpy(target, source, count * sizeof(std::uint32_t)); });
     }
     from.count -= count;
+    from.stamp = 0;
     to.count += count;
+    to.moving |= from.moving;
 }
 
 MOTE_KERNEL void rebase_chunk(const KernelInputs& inputs, Chunk chunk) {
@@ -167,7 +232,8 @@ MOTE_KERNEL void translate_chunk(const KernelInputs& inputs, Chunk chunk, Vec3<f
 
 template <Isa>
 const StepKernels& step_kernels() {
-    static constexpr StepKernels table{init_chunk, advance_chunk, move_tail, rebase_chunk, translate_chunk};
+    static constexpr StepKernels table{init_chunk, advance_chunk, purge,
+                                       move_tail,  rebase_chunk,  translate_chunk};
     return table;
 }
 

@@ -15,6 +15,8 @@ class Workers {
 public:
     explicit Workers(ParallelFor parallel_for) : parallel_for_(std::move(parallel_for)) {}
 
+    bool has_threads() const { return static_cast<bool>(parallel_for_); }
+
     /// How many jobs `run` makes of so many items, each job with at least `grain` of them.
     std::size_t jobs(std::size_t items, std::size_t grain) const {
         constexpr std::size_t most = 256;

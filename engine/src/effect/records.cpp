@@ -249,6 +249,8 @@ constexpr Field emitter_fields[] = {
     {"collider", at<&Emitter::colliders>, up_to(limits::colliders, Rule::blocks), "Solids to bounce off."},
     {"collision_radius", at<&Emitter::collision_radius>, factor,
      "As a share of half the birth size; with 0 a particle collides as a point."},
+    {"category", at<&Emitter::category>, {"", 0, 31, 0.1},
+     "The host's forces and colliders act on it if their masks have this bit."},
 
     {"on_birth", at<&Emitter::on_birth>, children, "Children when a particle is born."},
     {"on_death", at<&Emitter::on_death>, children, "Children when it dies."},

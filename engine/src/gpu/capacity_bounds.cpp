@@ -13,11 +13,10 @@ namespace {
 
 /// The most impacts that one particle can have in its life.
 double most_impacts(const kernels::EmitterPlan& plan, bool host_colliders) {
-    const auto colliders = std::span(plan.values.colliders).first(plan.colliders);
-    if (host_colliders || !std::ranges::all_of(colliders, &kernels::ColliderData::kill)) {
+    if (host_colliders || !std::ranges::all_of(plan.colliders, &kernels::ColliderData::kill)) {
         return std::numeric_limits<double>::infinity();
     }
-    return colliders.empty() ? 0 : 1;
+    return plan.colliders.empty() ? 0 : 1;
 }
 
 /// By Bernstein's inequality, more tosses than this succeed less than once in 2^64 times. Instances with one
@@ -51,7 +50,7 @@ void CapacityBounds::replan() {
 // The bound on an emitter's slots counts every particle that can have been alive since the last readback.
 // Each of those can have had only so many children since.
 void CapacityBounds::update_bounds(const StepInput& input, const Environment& environment) {
-    now_.collider_steps += environment.colliders.empty() ? 0 : 1;
+    now_.collider_steps += (environment.host.colliders.mask & input.plan.categories) == 0 ? 0 : 1;
     now_.step = input.step;
     // A prewarmed or sought particle lives through more than the step's own span.
     std::int64_t ticks_in_step = input.most_ticks;
@@ -87,7 +86,7 @@ void CapacityBounds::update_bounds(const StepInput& input, const Environment& en
         const double deaths = young_can_die ? all : live_[emitter];
         const double impacts = most_impacts(plan, host_colliders);
         for (std::size_t index = 0; index < plan.sub_emitters.size(); ++index) {
-            const kernels::SubEmitterValues& sub = plan.values.sub_emitters[index];
+            const kernels::SubEmitterValues& sub = plan.sub_values[index];
             double firings = deaths;
             if (plan.sub_emitters[index].trigger == Trigger::birth) firings = young;
             if (plan.sub_emitters[index].trigger == Trigger::collision)

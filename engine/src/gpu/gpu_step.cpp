@@ -140,7 +140,9 @@ Result<> GpuPools::step_emitter(std::uint32_t emitter, const Environment& enviro
         device_.bind(3, shared_.scratch.queues);
         device_.bind(6, shared_.scratch.dead_slots);
         return run(emitter,
-                   environment.has_host_fields() ? Kernel::advance_among_host_fields : Kernel::advance,
+                   (environment.host.mask() & input_.plan.emitters[emitter].values.category) != 0
+                       ? Kernel::advance_among_host_fields
+                       : Kernel::advance,
                    std::array{newborn ? 1U : 0U}, newborn);
     };
     Result<> done = advance(false);

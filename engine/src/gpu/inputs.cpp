@@ -12,7 +12,8 @@ Result<> Inputs::upload(const Environment& environment, std::uint32_t rows, std:
     plan::Tables staged(words_);
     if (planned_ == 0) {
         for (std::size_t emitter = 0; emitter < plans.size(); ++emitter) {
-            entries[emitter].values = staged.add<kernels::Values>({&plans[emitter].values, 1});
+            entries[emitter].values = static_cast<std::uint32_t>(words_.size());
+            for (const std::span<const std::byte> part : plans[emitter].value_parts()) staged.add(part);
             entries[emitter].tables = staged.add<std::uint32_t>(plans[emitter].tables);
         }
     }
@@ -22,7 +23,11 @@ Result<> Inputs::upload(const Environment& environment, std::uint32_t rows, std:
     const auto add = [&]<class T>(std::span<const T> records) {
         return static_cast<std::uint32_t>(staged.add(records) - step_start + planned);
     };
-    const Directory directory{environment.conditions, add(environment.forces), add(environment.colliders),
+    const auto place = [&](const auto& set) {
+        if (!set.acts_on(input_.plan.categories)) return FieldPlaces{};
+        return FieldPlaces{static_cast<std::uint32_t>(set.nodes.size()), add(set.nodes), add(set.fields)};
+    };
+    const Directory directory{place(environment.host.forces), place(environment.host.colliders),
                               add(std::span(input_.rows).first(rows)),
                               static_cast<std::uint32_t>(plans.size())};
     for (std::size_t emitter = 0; emitter < plans.size(); ++emitter) {

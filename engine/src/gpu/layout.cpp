@@ -11,8 +11,7 @@ std::string layout_definitions() {
         {"GROUP", group_size},
         {"WINDOWS", most_windows},
         {"SPIN_STREAM", kernels::spin_stream},
-        {"DIRECTORY_FORCES", offsetof(Directory, forces) / word},
-        {"DIRECTORY_COLLIDERS", offsetof(Directory, colliders) / word},
+
         {"DIRECTORY_ROWS", offsetof(Directory, rows) / word},
         {"DIRECTORY_EMITTERS", offsetof(Directory, emitters) / word},
         {"DIRECTORY_WORDS", words_in<Directory>},

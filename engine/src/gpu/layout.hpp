@@ -19,11 +19,17 @@ constexpr std::uint32_t most_windows = 64;
 
 using kernels::words_in;
 
+/// Where a kernels::FieldSet is.
+struct FieldPlaces {
+    std::uint32_t node_count;
+    std::uint32_t nodes;
+    std::uint32_t fields;
+};
+
 /// An effect's inputs start with a Directory. Its offsets count from there.
 struct Directory {
-    kernels::Conditions conditions;
-    std::uint32_t forces;
-    std::uint32_t colliders;
+    FieldPlaces forces;
+    FieldPlaces colliders;
     std::uint32_t rows;
     std::uint32_t emitters;  ///< How many. An Entry for each follows, and a last one for the reports' queue.
 };

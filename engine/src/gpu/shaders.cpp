@@ -87,9 +87,7 @@ std::string_view trace(Kernel kernel, TraceContext& ctx) {
     case Kernel::advance:
     case Kernel::advance_among_host_fields: {
         const StepEntry<L> entry = enter_step(ctx, given<std::uint32_t>(ctx) != 0U);
-        const Mask<L> gone = ctx.plan.substeps || ctx.has_host_fields()
-                                 ? advance(ctx, entry)
-                                 : advance_age(ctx, entry, ctx.plan.death_events);
+        const Mask<L> gone = advance(ctx, entry);
         ctx.when(gone, [&] { ctx.perform("retire", row_of(ctx.word(column::owner))); });
         return files::advance_comp;
     }

@@ -1,7 +1,6 @@
 #pragma once
 
-// The kernels that take particles through a step. advance_age and advance return the lanes whose
-// particles have gone.
+// The kernels that take particles through a step.
 
 #include "kernels/substep.hpp"
 
@@ -13,14 +12,17 @@ struct StepEntry {
     Int<L> left, span;
 
     auto fields() { return std::tie(left, span); }
+    Mask<L> is_cleared() const { return span == InstanceRecord::cleared; }
+    /// The `ago` at which it enters, and that at which it dies unless a collider kills it.
+    Int<L> start() const { return max(span, Int<L>(0)); }
+    Int<L> natural_death() const { return start() - left; }
 };
 
 /// `newborn` is a mask or a bool.
 template <class Ctx, class Condition, class L = LanesOf<Ctx>>
 StepEntry<L> enter_step(Ctx& ctx, Condition newborn) {
-    const Int<L> stored = get<std::int32_t>(ctx, column::ticks_left);
-    StepEntry<L> entry{stored, stored};
-    ctx.when(newborn, [&] { entry.left = get<std::int32_t>(ctx, column::lifetime); }, entry.left);
+    StepEntry<L> entry{ticks_left(ctx), get<std::int32_t>(ctx, column::ticks_left)};
+    ctx.when(newborn, [&] { entry.left = lifetime_of(ctx); }, entry.left);
     const auto take_span = [&] {
         entry.span = span_of(ctx);
         if (ctx.has_clears())
@@ -31,54 +33,91 @@ StepEntry<L> enter_step(Ctx& ctx, Condition newborn) {
     return entry;
 }
 
-/// For closed-form paths, on which only the clock needs to move. `death_events` is the plan's.
+/// A box in the world that holds all that a particle touches in this step, while its centre stays in `path`.
 template <class Ctx, class L>
-Mask<L> advance_age(Ctx& ctx, StepEntry<L> entry, bool death_events) {
-    const Int<L> left = entry.left - entry.span;
-    put(ctx, column::ticks_left, left);
-    const Mask<L> cleared = entry.span == InstanceRecord::cleared;
-    if (death_events) {
-        ctx.when(left < 1 && !cleared, [&] {
-            raise(ctx, Trigger::death, true, EventPoint<L>{-left, motion_of(ctx, true, -left)});
-        });
-    }
-    return left < 1 || cleared;
+Extent<L> touched_by(Ctx& ctx, const Extent<L>& path) {
+    const Extent<L> box = path.grown(size_at_birth(ctx) * ctx(ctx.plan.values.collision_radius));
+    return ctx.plan.local ? swept_into_world(ctx.instance(), box) : box;
 }
 
-/// For all other paths.
+/// Puts the closed-form particles on sub-steps whose paths, in this step, come near a field of the host's. It
+/// goes by each particle's own path, so a field changes no bit of the others.
 template <class Ctx, class L>
-Mask<L> advance(Ctx& ctx, StepEntry<L> entry) {
-    const Int<L> life = get<std::int32_t>(ctx, column::lifetime);
-    const Int<L> span = max(entry.span, Int<L>(0));
-    const Int<L> natural_death = span - entry.left;
-    SubstepState<L> state{get<Motion<float>>(ctx, column::position), span, natural_death};
-    run_substeps(ctx, natural_death + life, state);
-    put(ctx, column::position, state.motion);
-    put(ctx, column::ticks_left, -state.death);
+void disturb(Ctx& ctx, const StepEntry<L>& entry) {
+    const Int<L> ticks = min(entry.span, entry.left);
+    ctx.when(ticks > 0 && !is_disturbed(ctx), [&] {
+        const Int<L> before = min(lifetime_of(ctx) - entry.left + entry.span, lag_of(ctx)) - entry.span;
+        const Motion<L> stored = get<Motion<float>>(ctx, column::position);
+        const Motion<L> first = follow_path(ctx, stored, max(before, Int<L>(0)), true);
+        const Motion<L> last = follow_path(ctx, first, ticks, true);
+        const Extent<L> box = touched_by(ctx, path_extent(ctx, first, last, seconds(ctx, ticks)));
 
+        Mask<L> near = false;
+        const auto found = [&](auto /*kind*/, const auto& /*field*/) { near = true; };
+        ctx.each_host_force(box, found, near);
+        ctx.each_host_collider(box, found, near);
+        ctx.when(near, [&] {
+            put(ctx, column::position, clamp_motion(first));
+            ctx.set_word(column::lifetime, ctx.word(column::lifetime) | disturbed_bit);
+        });
+    });
+}
+
+/// The `ago` from which a particle takes sub-steps: 0 if it stays on its closed-form path.
+template <class Ctx, class L>
+Int<L> start_of_substeps(Ctx& ctx, const StepEntry<L>& entry) {
+    return ctx.plan.substeps ? entry.start() : select(is_disturbed(ctx), entry.start(), Int<L>(0));
+}
+
+/// For a particle that has come as far as `ago`, and has its `death` there or later. Returns whether it has
+/// gone.
+template <class Ctx, class L>
+Mask<L> leave_step(Ctx& ctx, const StepEntry<L>& entry, Int<L> ago, Int<L> death) {
+    set_ticks_left(ctx, -death);
+    const Int<L> linger = ctx(ctx.plan.values.linger);
     if (ctx.plan.columns.trail != 0) {
         // A collider may have cut the life short. The age runs on, and the trail shrinks to where it died.
-        put(ctx, column::lifetime, max(life - (state.death - natural_death), Int<L>(1)));
-        const Vec3<L> end = state.motion.position;
-        extend_trail(ctx, end, end, min(state.ago, ctx(ctx.plan.values.linger)), Int<L>(0));
+        put(ctx, column::lifetime, max(lifetime_of(ctx) - (death - entry.natural_death()), Int<L>(1)));
+        const Vec3<L> end = get<Vec3<float>>(ctx, column::position);
+        extend_trail(ctx, end, end, min(ago, linger));
     }
-    if (ctx.plan.death_events) {
-        raise(ctx, Trigger::death, entry.left > 0 && state.death >= 0,
-              EventPoint<L>{state.death, state.motion});
+    return entry.is_cleared() || death >= linger;
+}
+
+template <class L>
+Mask<L> has_just_died(const StepEntry<L>& entry, Int<L> death) {
+    return entry.left > 0 && death >= 0;
+}
+
+/// For particles that have just died, and have left the step.
+template <class Ctx, class L = LanesOf<Ctx>>
+void raise_death(Ctx& ctx) {
+    const Int<L> ago = -ticks_left(ctx);
+    raise(ctx, Trigger::death, true, EventPoint<L>{ago, motion_of(ctx, true, ago)});
+}
+
+/// The whole of a particle's step. Returns whether it has gone.
+template <class Ctx, class L>
+Mask<L> advance(Ctx& ctx, StepEntry<L> entry) {
+    const bool among_fields = ctx.has_host_forces() || ctx.has_host_colliders();
+    if (among_fields && !ctx.plan.substeps) disturb(ctx, entry);
+    SubstepState<L> state{get<Motion<float>>(ctx, column::position), start_of_substeps(ctx, entry),
+                          entry.natural_death()};
+    if (among_fields || ctx.plan.substeps) {
+        run_substeps(ctx, state.death + lifetime_of(ctx), state);
+        put(ctx, column::position, state.motion);
     }
-    return entry.span == InstanceRecord::cleared || state.death >= ctx(ctx.plan.values.linger);
+    const Mask<L> gone = leave_step(ctx, entry, state.ago, state.death);
+    if (ctx.plan.death_events) ctx.when(has_just_died(entry, state.death), [&] { raise_death(ctx); });
+    return gone;
 }
 
 /// Moves all that is stored in world space, for a shift of the origin.
 template <class Ctx, class L>
 void translate(Ctx& ctx, Vec3<L> by) {
     if (ctx.plan.local) return;
-    const auto move = [&](std::size_t first) { put(ctx, first, get<Vec3<float>>(ctx, first) + by); };
-    move(column::position);
-    if (ctx.plan.columns.trail == 0) return;
-    for (std::uint32_t sample = 0; sample <= ctx.plan.trail_segments; ++sample) {
-        move(ctx.plan.columns.trail_sample(sample));
-    }
+    for_each_stored_point(ctx.plan,
+                          [&](std::size_t first) { put(ctx, first, get<Vec3<float>>(ctx, first) + by); });
 }
 
 }  // namespace mote::kernels

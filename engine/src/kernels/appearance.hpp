@@ -25,7 +25,7 @@ void apply_curves(Ctx& ctx, const CurveValues& values, Float<L> at, Appearance<L
 template <class Ctx, class L = LanesOf<Ctx>>
 Appearance<L> appearance_of(Ctx& ctx, bool with_velocity = false) {
     const Values& values = ctx.plan.values;
-    Float<L> progress = to_float(age_in_ticks(ctx)) / to_float(get<std::int32_t>(ctx, column::lifetime));
+    Float<L> progress = to_float(age_in_ticks(ctx)) / to_float(lifetime_of(ctx));
     if (ctx.plan.columns.trail != 0) progress = min(progress, 1.0f);
     const Motion<L> motion = motion_of(ctx, with_velocity || ctx.plan.shows_velocity);
     Appearance<L> appearance{motion.position, motion.velocity, size_at_birth(ctx),
@@ -57,7 +57,7 @@ Appearance<L> appearance_of(Ctx& ctx, bool with_velocity = false) {
 template <class Ctx, class L>
 Float<L> size_if_alive(Ctx& ctx, Float<L> size) {
     if (ctx.plan.columns.trail == 0) return size;
-    return select(get<std::int32_t>(ctx, column::ticks_left) > 0, size, Float<L>(0.0f));
+    return select(ticks_left(ctx) > 0, size, Float<L>(0.0f));
 }
 
 template <class Ctx, class L>
@@ -67,8 +67,7 @@ Float<L> frame_of(Ctx& ctx, Float<L> progress) {
     Float<L> played = seconds(ctx, age_in_ticks(ctx)) * per_second + progress * per_life;
     if (ctx.plan.flipbook) {
         // It does not fade towards a frame that it will not live to reach.
-        const Float<L> in_all =
-            seconds(ctx, get<std::int32_t>(ctx, column::lifetime)) * per_second + per_life;
+        const Float<L> in_all = seconds(ctx, lifetime_of(ctx)) * per_second + per_life;
         played = min(played, to_float(to_int(clamp(in_all - 0.001f, 0.0f, 1e9f))));
     }
     return ctx.plan.columns.frame != 0 ? get<float>(ctx, ctx.plan.columns.frame) + played : played;

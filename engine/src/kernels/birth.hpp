@@ -175,7 +175,7 @@ void init_particle(Ctx& ctx, const Order& spawn, RandomWords<L> words) {
         for (const SubEmitterPlan& sub : ctx.plan.sub_emitters) {
             if (sub.trigger == Trigger::path) put(ctx, columns.firings + sub.index, Uint<L>(0U));
         }
-        if (columns.trail != 0) start_trail(ctx, motion.position);
+        if (columns.trail != 0) start_trail(ctx, motion.position, ctx.ring_clock() - ago);
     }
     if (!ctx.plan.sub_emitters.empty()) raise(ctx, Trigger::birth, true, EventPoint<L>{ago, motion});
 }

@@ -34,9 +34,8 @@ ClumpBounds<L> bounds_at(Ctx& ctx, const Motion<L>& motion) {
         bounds.tail = length(motion.velocity) * ctx(ctx.plan.values.stretch) * 0.5f;
     if (ctx.plan.columns.trail != 0) {
         Float<L> square = 0.0f;
-        for (std::uint32_t sample = 0; sample <= ctx.plan.trail_segments; ++sample) {
-            const Vec3<L> offset =
-                get<Vec3<float>>(ctx, ctx.plan.columns.trail_sample(sample)) - motion.position;
+        for (std::uint32_t sample = 0; sample < ctx.plan.ring_size(); ++sample) {
+            const Vec3<L> offset = get<Vec3<float>>(ctx, ctx.plan.columns.ring(sample)) - motion.position;
             square = max(square, dot(offset, offset));
         }
         bounds.tail = max(bounds.tail, sqrt(square));
@@ -52,21 +51,11 @@ ClumpBounds<L> bounds_now(Ctx& ctx) {
 /// From now until death, on a closed-form path.
 template <class Ctx, class L = LanesOf<Ctx>>
 ClumpBounds<L> bounds_until_death(Ctx& ctx) {
-    const Int<L> left = get<std::int32_t>(ctx, column::ticks_left);
+    const Int<L> left = ticks_left(ctx);
     const Motion<L> now = motion_of(ctx, true);
     const Motion<L> last = motion_of(ctx, true, -left);
-    // Along each axis the velocity changes sign at most once. Until it does, drag and acceleration both slow
-    // the particle, so it stops within v^2 / 2a, and within v / drag.
-    const Float<L> longest = min(seconds(ctx, left), ctx(ctx.plan.values.drag.per_rate));
-    const auto to_apex = [&](Float<L> velocity, Float<L> final_velocity, Float<L> acceleration) {
-        const Float<L> time = min(abs(velocity) / max(abs(acceleration) * 2.0f, tiny), longest);
-        return select(velocity * final_velocity < 0.0f, velocity * time, Float<L>(0.0f));
-    };
-    const Vec3<L> acceleration = steady_acceleration(ctx);
-    const Vec3<L> apex = now.position + Vec3<L>{to_apex(now.velocity.x, last.velocity.x, acceleration.x),
-                                                to_apex(now.velocity.y, last.velocity.y, acceleration.y),
-                                                to_apex(now.velocity.z, last.velocity.z, acceleration.z)};
-    return bounds_at(ctx, now) | bounds_at(ctx, last) | ClumpBounds<L>{-apex, 0.0f, apex, 0.0f};
+    const Extent<L> path = path_extent(ctx, now, last, seconds(ctx, left));
+    return bounds_at(ctx, now) | bounds_at(ctx, last) | ClumpBounds<L>{-path.low, 0.0f, path.high, 0.0f};
 }
 
 }  // namespace mote::kernels

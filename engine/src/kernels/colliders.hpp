@@ -2,6 +2,7 @@
 
 // Swept collisions. `collider` is a ColliderData record, and `space` takes its space to the particle's.
 
+#include "kernels/host_fields.hpp"
 #include "kernels/relative_sweep.hpp"
 
 namespace mote::kernels {
@@ -132,8 +133,7 @@ void for_each_collider(Ctx& ctx, const Sweep<L>& sweep, const SweepTimes<L>& tim
     if constexpr (Owner == Whose::effects) {
         const auto space = effect_to_storage(ctx);
         const RelativeSweep<L> path = seen_from(ctx, space, sweep, times);
-        for (std::uint32_t index = 0; index < ctx.plan.colliders; ++index) {
-            const ColliderData& own = ctx.plan.values.colliders[index];
+        for (const ColliderData& own : ctx.plan.colliders) {
             const auto look = [&](ColliderKind kind) { consider(kind, ctx.record(own), space, path); };
             if (own.kind == ColliderKind::plane) {
                 look(ColliderKind::plane);
@@ -148,38 +148,38 @@ void for_each_collider(Ctx& ctx, const Sweep<L>& sweep, const SweepTimes<L>& tim
         const RelativeSweep<L> path = seen_from(ctx, space, sweep, times);
         const Ball<L> ball = ball_round(path, own_radius, space);
         ctx.each_host_collider(
-            [&](ColliderKind kind, const auto& collider) {
-                ctx.when(
-                    meets_reach(ball, collider), [&] { [[unlikely]] consider(kind, collider, space, path); },
-                    changed);
-            },
-            changed);
+            Extent<L>::around(ball.centre, ball.radius),
+            [&](ColliderKind kind, const auto& collider) { consider(kind, collider, space, path); }, changed);
     }
 }
 
-/// The first iteration alone, which is enough to tell that most sweeps hit nothing.
+/// Whether a sweep starts or ends behind a nearest tangent plane, which is enough to tell that most hit
+/// nothing.
 template <Whose Owner, class Ctx, class L>
-Mask<L> may_hit_any(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
+Mask<L> may_hit(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
+    const Float<L> rounding = rough_length(sweep.from) * 1e-6f + 1e-6f;
     Mask<L> may = false;
-    const auto advance_once = [&](ColliderKind kind, const auto& collider, auto space,
-                                  const Approach<L>& approach) {
-        const Mask<L> hits =
-            meets(ctx, collider, approach,
-                  nearest_to(kind, collider, space, approach.path.from, approach.radius), 1.0f);
-        may = may || hits;
+    const auto look = [&](ColliderKind kind, const auto& collider, auto space, const Approach<L>& approach) {
+        const Nearest<L> nearest = nearest_to(kind, collider, space, approach.path.from, approach.radius);
+        may = may || nearest.separation <
+                         max(-dot(approach.path.translation, nearest.normal), 0.0f) * 1.001f + rounding;
     };
-    for_each_collider<Owner>(ctx, sweep, times_of(ctx, sweep, end), advance_once, may);
+    for_each_collider<Owner>(ctx, sweep, times_of(ctx, sweep, end), look, may);
     return may;
 }
 
-template <class Ctx, class L>
-Mask<L> may_hit(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
-    Mask<L> may = false;
-    if (ctx.plan.colliders != 0) may = may_hit_any<Whose::effects>(ctx, sweep, end);
-    if (!ctx.has_host_fields()) return may;
-    const Mask<L> hosts = ctx.out_of_line(
-        [](auto&... arguments) { return may_hit_any<Whose::hosts>(arguments...); }, sweep, end);
-    return may || hosts;
+/// For one of the effect's planes, while its instance does not turn: whether a sub-step that ends at `to` may
+/// hit it. It does less than may_hit, and is true more often.
+template <class Ctx, class Record, class L>
+Mask<L> may_end_behind(Ctx& ctx, const Record& plane, Vec3<L> to) {
+    const auto space = effect_to_storage(ctx);
+    const Vec3<L> normal = space.direction(plane[&ColliderData::axes].y);
+    const Vec3<L> point = space.point(plane[&ColliderData::position]);
+    const Vec3<L> heights = (to - point) * normal;
+    const Float<L> slack =
+        abs(dot(space.drift(), normal)) * 1.001f + rough_length(point * normal) * 1e-6f + 1e-4f;
+    return heights.x + heights.y + heights.z <
+           size_at_birth(ctx) * ctx(ctx.plan.values.collision_radius) + rough_length(heights) * 1e-6f + slack;
 }
 
 /// `first`, unless one of these colliders is met before it.
@@ -219,11 +219,8 @@ template <class Ctx, class L>
 Contact<L> first_contact(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
     const SweepTimes<L> times = times_of(ctx, sweep, end);
     Contact<L> first;
-    if (ctx.plan.colliders != 0) first = earlier_contact<Whose::effects>(ctx, sweep, times, first);
-    if (ctx.has_host_fields())
-        first =
-            ctx.out_of_line([](auto&... arguments) { return earlier_contact<Whose::hosts>(arguments...); },
-                            sweep, times, first);
+    if (!ctx.plan.colliders.empty()) first = earlier_contact<Whose::effects>(ctx, sweep, times, first);
+    if (ctx.has_host_colliders()) first = earlier_contact<Whose::hosts>(ctx, sweep, times, first);
 
     // The normal was found with the instance in its last pose.
     const auto turn_back = [&] {

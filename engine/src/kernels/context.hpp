@@ -6,19 +6,22 @@
 // clang-format off
 //   ctx.plan                            the emitter's plan; its structure is for plain C++ branches
 //   ctx(ctx.plan.values.tick)           a value of the plan, on lanes
-//   ctx.record(values.forces[i])        likewise a whole record; `record[&ForceData::strength]` reads a field
-//   ctx.in_segment(curve, at, body)     body(read), where read(array) is its entry for the segment that holds `at`
+//   ctx.record(plan.forces[i])          likewise a whole record; `record[&ForceData::strength]` reads a field
+//   ctx.in_segment(curve, at, body)     body(read), where read(n) is the n-th array's entry for the segment at `at`
 //   ctx.table(index)                    a word of the plan's tables
 //   ctx.instance(), ctx.params()        each particle's InstanceRecord and EmitterParams, as records
 //   ctx.word(column)                    a column's words; ctx.set_word(column, words) writes them
+//   ctx.ring_sample(index)              a sample of the trail, at an index for each lane; likewise set_ring_sample
+//   ctx.ring_clock()                    any number of ticks; see start_trail
+//   ctx.elapsed()                       ticks that are yet to be taken from the ticks_left column
 //   ctx.when(mask, body, x...)          runs body in the lanes of the mask; x... are all that it changes
 //   ctx.loop(condition, body, x...)     likewise, over and over while the condition holds in a lane
-//   ctx.out_of_line(function, x...)     function(ctx, x...), for a large and rare path that would crowd its caller
-//   ctx.has_host_fields()               whether the host has forces or colliders, as plain C++
-//   ctx.each_host_force(body, x...)     calls body(kind, record) for each; likewise ctx.each_host_collider
+//   ctx.has_host_forces()               false only if none of the host's forces acts, as plain C++
+//   ctx.has_host_colliders()            likewise, of its colliders
+//   ctx.each_host_force(box, body, x...)  body(kind, record) for each that may reach a box; likewise each_host_collider
 //   ctx.has_size_or_tint()              false only if every instance has a size and a tint of 1, as plain C++
 //   ctx.has_rotations()                 likewise, if no instance is rotated
-//   ctx.has_closed_form()               likewise, if the host's fields have put every emitter on sub-steps
+//   ctx.has_disturbed()                 likewise, if no particle is_disturbed
 //   ctx.has_movement()                  likewise, if no instance and no collider moves in this step
 //   ctx.has_turning()                   likewise, if none of them turns or grows in this step
 //   ctx.has_mirrors()                   likewise, if no instance has ever been mirrored
@@ -102,6 +105,38 @@ auto time_of(Ctx& ctx) {
 template <class Ctx>
 auto instance_is(Ctx& ctx, std::uint32_t flag) {
     return has(ctx.instance()[&InstanceRecord::flags], flag);
+}
+
+template <class Ctx, class L = LanesOf<Ctx>>
+Int<L> ticks_left(Ctx& ctx) {
+    return as_int(ctx.word(column::ticks_left) - ctx.elapsed());
+}
+
+template <class Ctx>
+void set_ticks_left(Ctx& ctx, Int<LanesOf<Ctx>> left) {
+    ctx.set_word(column::ticks_left, as_uint(left) + ctx.elapsed());
+}
+
+/// The ticks_left of a slot whose particle has gone with its trail.
+constexpr std::int32_t long_gone = -longest_span;
+
+/// The fewest ticks_left of a particle that has not gone.
+inline std::int32_t fewest_ticks_left(const Columns& columns) {
+    return columns.trail != 0 ? long_gone + 1 : 1;
+}
+
+/// Of a slot that the CPU back end has left in place.
+template <class Ctx>
+auto is_gone(Ctx& ctx) {
+    return ticks_left(ctx) < fewest_ticks_left(ctx.plan.columns);
+}
+
+/// In the lifetime column; see is_disturbed.
+constexpr std::uint32_t disturbed_bit = 1U << 31U;
+
+template <class Ctx, class L = LanesOf<Ctx>>
+Int<L> lifetime_of(Ctx& ctx) {
+    return as_int(ctx.word(column::lifetime) & ~disturbed_bit);
 }
 
 template <class Ctx, class L = LanesOf<Ctx>>

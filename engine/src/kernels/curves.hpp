@@ -10,9 +10,9 @@ namespace mote::kernels {
 template <class Ctx, class T, class L = LanesOf<Ctx>>
 auto evaluate(Ctx& ctx, const CurveSegments<T>& segments, std::type_identity_t<Float<L>> at) {
     return ctx.in_segment(segments, at, [&](auto read) {
-        const Float<L> past = at - read(segments.from);
+        const Float<L> past = at - read(0);
         return read_bundle<T, L>([&](std::uint32_t channel) {
-            return as_uint(read(segments.value[channel]) + read(segments.slope[channel]) * past);
+            return as_uint(read(1 + 2 * channel) + read(2 + 2 * channel) * past);
         });
     });
 }

@@ -7,13 +7,15 @@
 
 namespace mote::kernels {
 
+template <class L>
+Vec3<L> clamp_velocity(Vec3<L> velocity) {
+    return clamp(velocity, Vec3<L>::all(-1e9f), Vec3<L>::all(1e9f));
+}
+
 /// Holds a motion to where its squares and products fit in a float, whatever an effect's values multiply to.
 template <class L>
 Motion<L> clamp_motion(Motion<L> motion) {
-    const auto within = [](Vec3<L> v, float limit) {
-        return clamp(v, Vec3<L>::all(-limit), Vec3<L>::all(limit));
-    };
-    return {within(motion.position, 1e12f), within(motion.velocity, 1e9f)};
+    return {bounded(motion.position), clamp_velocity(motion.velocity)};
 }
 
 /// Where and when something happens to a particle, in the space that it is stored in.
@@ -82,7 +84,7 @@ Uint<L> strand_of_children(Ctx& ctx, std::size_t sub_index) {
 template <class Ctx, class L>
 void fire(Ctx& ctx, std::size_t sub_index, Mask<L> firing, Uint<L> occurrence, const EventPoint<L>& moment) {
     const SubEmitterPlan& sub = ctx.plan.sub_emitters[sub_index];
-    const SubEmitterValues& values = ctx.plan.values.sub_emitters[sub_index];
+    const SubEmitterValues& values = ctx.plan.sub_values[sub_index];
     // Children that would be gone by the end of the step are never born.
     ctx.when(firing && moment.ago <= ctx(values.horizon), [&] {
         const RandomWords<L> words = random_words(ctx, slot::sub_emitter(sub.trigger, sub.index), occurrence);
@@ -123,7 +125,7 @@ void raise(Ctx& ctx, Trigger trigger, Mask<L> happens, const EventPoint<L>& mome
     for (std::size_t index = 0; index < ctx.plan.sub_emitters.size(); ++index) {
         if (ctx.plan.sub_emitters[index].trigger != trigger) continue;
         const Mask<L> firing =
-            collision ? happens && occurrence < ctx(ctx.plan.values.sub_emitters[index].times) : happens;
+            collision ? happens && occurrence < ctx(ctx.plan.sub_values[index].times) : happens;
         fire(ctx, index, firing, occurrence, moment);
     }
 

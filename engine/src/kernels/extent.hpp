@@ -8,15 +8,6 @@
 namespace mote::kernels {
 
 /// The box that holds all that a particle draws.
-template <class L>
-struct Extent {
-    Vec3<L> low, high;
-
-    auto fields() { return std::tie(low, high); }
-    static Extent none() { return {Vec3<L>::all(3e38f), Vec3<L>::all(-3e38f)}; }
-    friend Extent operator|(Extent a, Extent b) { return {min(a.low, b.low), max(a.high, b.high)}; }
-};
-
 template <class Ctx, class L = LanesOf<Ctx>>
 Extent<L> extent_of(Ctx& ctx) {
     const Appearance<L> appearance = appearance_of(ctx);

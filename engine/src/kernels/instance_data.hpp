@@ -106,10 +106,10 @@ template <class Ctx, class L = LanesOf<Ctx>>
 ParticleRecord<L> record_of(Ctx& ctx) {
     const Appearance<L> appearance = appearance_of(ctx, true);
     return {row_of(ctx.word(column::owner)),
-            get<std::int32_t>(ctx, column::ticks_left),
+            ticks_left(ctx),
             get<Uint64<float>>(ctx, column::id),
             seconds(ctx, age_in_ticks(ctx)),
-            seconds(ctx, get<std::int32_t>(ctx, column::lifetime)),
+            seconds(ctx, lifetime_of(ctx)),
             appearance.position,
             appearance.velocity,
             appearance.size,

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <mote/effect_spec.hpp>
@@ -20,10 +21,10 @@ namespace mote::kernels {
 
 /// The columns that every emitter has. Times are in ticks; `ticks_left` runs down to 0 at death.
 namespace column {
-constexpr std::uint32_t position = 0;  ///< Three columns, and then three of velocity.
-constexpr std::uint32_t ticks_left = 6;
-constexpr std::uint32_t lifetime = 7;
-constexpr std::uint32_t size = 8;  ///< Negative for a particle in world space that was born mirrored.
+constexpr std::uint32_t position = 0;    ///< Three columns, and then three of velocity.
+constexpr std::uint32_t ticks_left = 6;  ///< See ticks_left.
+constexpr std::uint32_t lifetime = 7;    ///< See lifetime_of and is_disturbed.
+constexpr std::uint32_t size = 8;        ///< Negative for a particle in world space that was born mirrored.
 constexpr std::uint32_t id = 9;
 constexpr std::uint32_t owner = 11;  ///< See row_of.
 constexpr std::uint32_t base_count = 12;
@@ -41,10 +42,14 @@ struct Columns {
     std::uint32_t strand = 0;
     std::uint32_t impacts = 0;  ///< Collisions so far.
     std::uint32_t firings = 0;  ///< One for each sub-emitter along the path.
-    std::uint32_t trail = 0;    ///< Ticks since the last sample, then the samples from the newest.
+    std::uint32_t trail = 0;    ///< Ticks since the last sample, the ring index of that, and then the ring.
     std::uint32_t count = column::base_count;
 
-    std::size_t trail_sample(std::size_t index) const { return 3 * index + trail + 1; }
+    std::uint32_t trail_head() const { return trail + 1; }
+    template <class Index>
+    Index ring(Index index) const {
+        return index * 3U + (trail + 2);
+    }
     bool operator==(const Columns&) const = default;
 };
 
@@ -56,16 +61,15 @@ struct RangeValues {
     std::uint32_t table;
 };
 
-/// A curve has a segment between each two points, and a level one beyond an end that falls short.
-using PerSegment = std::array<float, limits::curve_points + 1>;
-
-/// `value + slope * (at - from)`, in the last segment whose `from` has been reached. The segments cover all
-/// that `at` can be, so nothing needs clamping.
+/// `value + slope * (at - from)`, in the last segment whose `from` has been reached. There is a segment
+/// between each two points, and a level one beyond an end that falls short, so nothing needs clamping.
+///
+/// It lies in the plan's tables as arrays of `count` floats: `from`, and then each channel's `value` and
+/// `slope`.
 template <class T>
 struct CurveSegments {
     std::uint32_t count;  ///< 0 where it is 1 everywhere. Only that much of it shapes a shader.
-    PerSegment from;
-    std::array<PerSegment, words_in<T>> value, slope;
+    std::uint32_t table;
 };
 
 /// The size and colour curves over one variable.
@@ -125,7 +129,8 @@ struct SubEmitterValues {
 
 struct Values {
     std::uint32_t emitter;
-    float tick;  ///< Seconds.
+    std::uint32_t category;  ///< Its bit in the masks of the host's fields.
+    float tick;              ///< Seconds.
     float ticks_per_second;
 
     ShapeValues shape;
@@ -150,11 +155,8 @@ struct Values {
     float stretch;
     Vec4<float> facing;  ///< Flat: the quaternion that turns a picture to lie across `normal`.
     float reach;         ///< How far from a particle anything of it is drawn, for a size of 1.
-    float most_reach;    ///< Likewise for a size of 1 at birth, whatever the curves make of that.
+    float most_reach;    ///< Or touched, for a size of 1 at birth, whatever the curves make of that.
 
-    std::array<SubEmitterValues, limits::sub_emitters> sub_emitters;
-    std::array<ForceData, limits::forces> forces;
-    std::array<ColliderData, limits::colliders> colliders;
     CurveValues over_life;  ///< Its gradient includes the brightness, and a colour that all particles share.
     CurveValues by_speed, along_trail, along_ribbon;
 };
@@ -183,8 +185,6 @@ struct EmitterPlan {
         Distribution direction, lifetime, speed, size, rotation, spin, frame, color;
     } distributions{};
 
-    std::uint32_t forces = 0;
-    std::uint32_t colliders = 0;
     bool speed_limit = false;
     std::uint32_t trail_segments = 0;
     std::vector<SubEmitterPlan> sub_emitters;
@@ -203,7 +203,12 @@ struct EmitterPlan {
     bool opaque_mesh = false;  ///< Unless an instance's tint fades it.
 
     Values values{};
+    // How many there are, and of what kinds, is structure.
+    std::vector<ForceData> forces;
+    std::vector<ColliderData> colliders;
+    std::vector<SubEmitterValues> sub_values;  ///< Beside `sub_emitters`.
     std::vector<std::uint32_t> tables;
+    std::uint32_t curve_words = 0;  ///< The tables start with the curves.
 
     // For the world and the back ends
     bool substeps = false;      ///< Its paths have no closed form, or something happens along them.
@@ -218,7 +223,13 @@ struct EmitterPlan {
     float shape_radius = 0;           ///< Of the ball round the shape's position that holds all births.
 
     double tick() const { return clock_tick * static_cast<double>(1U << tick_shift); }
+    /// All that kernels read as values, in the order in which a shader finds it.
+    std::array<std::span<const std::byte>, 4> value_parts() const {
+        return {as_bytes(std::span(&values, 1)), as_bytes(std::span(forces)), as_bytes(std::span(colliders)),
+                as_bytes(std::span(sub_values))};
+    }
     bool has_axes() const { return columns.axis != 0; }
+    std::uint32_t ring_size() const { return trail_segments + 1; }
     std::uint32_t trail_points() const { return trail_segments + 2; }
 };
 
@@ -232,9 +243,10 @@ struct EffectPlan {
     bool own_clocks = false;
     bool reports = false;
     bool ribbons = false;
-    bool has_lod = false;      ///< Its births depend on the distance from a viewpoint.
-    std::uint32_t layers = 0;  ///< A bit for each that it draws in.
-    float site_width = 1;      ///< Metres: emissions this close would mingle, and so may share a Site.
+    bool has_lod = false;          ///< Its births depend on the distance from a viewpoint.
+    std::uint32_t categories = 0;  ///< A bit for each that it has an emitter in.
+    std::uint32_t layers = 0;      ///< A bit for each that it draws in.
+    float site_width = 1;          ///< Metres: emissions this close would mingle, and so may share a Site.
     std::vector<EmitterPlan> emitters;
     std::vector<std::uint32_t> order;  ///< Parents before their children.
 };

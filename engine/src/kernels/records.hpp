@@ -229,7 +229,7 @@ struct ColliderData {
     Basis<float> axes;     ///< A plane's normal and a capsule's axis are `axes.y`.
     Vec3<float> half_size;
     float half_diagonal;
-    float reach;  ///< All of it is this near to `position`, throughout the step.
+    float reach;  ///< All of it is this near to `position`.
     float radius;
     float restitution;
     float friction;
@@ -240,10 +240,15 @@ struct ColliderData {
     float radius_grown;
 };
 
-/// What holds for a whole world during one step.
-struct Conditions {
-    std::uint32_t host_forces = 0;
-    std::uint32_t host_colliders = 0;
+/// A record as kernels read it, for one lane.
+template <class T>
+struct PlainRecord {
+    const T& value;
+
+    template <class Field>
+    Field operator[](Field T::* field) const {
+        return value.*field;
+    }
 };
 
 }  // namespace mote::kernels

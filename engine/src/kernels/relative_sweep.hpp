@@ -54,12 +54,6 @@ RelativeSweep<L> against_move(const RelativeSweep<L>& path, Vec3<L> moved, const
             path.velocity + velocity};
 }
 
-/// Holds a vector to where its squares fit in a float.
-template <class L>
-Vec3<L> bounded(Vec3<L> v) {
-    return clamp(v, Vec3<L>::all(-1e12f), Vec3<L>::all(1e12f));
-}
-
 /// As it is seen from a space in which colliders stand, and which the instance's movement sets apart from the
 /// particle's.
 template <class Ctx, class Space, class L>

@@ -128,4 +128,23 @@ SpaceTransform<Ctx, true> world_to_storage(Ctx& ctx) {
     return storage_to_world(ctx).inverse();
 }
 
+/// A box in the world that holds one in an instance's space, throughout the step. `instance` is an
+/// InstanceRecord record. The result for a box holds that for any box within it.
+template <class Record, class L>
+Extent<L> swept_into_world(const Record& instance, const Extent<L>& box) {
+    const Basis<L> axes = instance[&InstanceRecord::axes];
+    const Float<L> scale = instance[&InstanceRecord::scale];
+    const auto magnitudes = [](Vec3<L> v) { return max(v, -v); };
+    const Basis<L> spread{magnitudes(axes.x), magnitudes(axes.y), magnitudes(axes.z)};
+    const Vec3<L> centre = instance[&InstanceRecord::position] + axes.turn(box.centre()) * scale;
+    const Vec3<L> half_size =
+        spread.turn(box.half_size()) * scale + magnitudes(instance[&InstanceRecord::moved]);
+    // A turn moves a point at unit distance by at most twice the arc of its quaternion, and so three times
+    // the chord.
+    const Vec4<L> turned = instance[&InstanceRecord::turned];
+    const Float<L> grown = abs(instance[&InstanceRecord::grown]);
+    const Float<L> swing = sqrt(dot(turned, turned)) * 3.0f * (scale + grown) + grown;
+    return Extent<L>{centre - half_size, centre + half_size}.grown(length(max(box.high, -box.low)) * swing);
+}
+
 }  // namespace mote::kernels

@@ -1,6 +1,9 @@
 #pragma once
 
 // Paths with no closed form, or with things to do along the way, go in sub-steps of bounded length.
+//
+// A sub-step has stages: forces, flight, collisions, firings and the trail. take_substep runs them for one
+// particle, as the GPU does. cpu/substep_kernels.cpp runs each over many particles before the next.
 
 #include "kernels/colliders.hpp"
 #include "kernels/events.hpp"
@@ -20,29 +23,73 @@ struct SubstepState {
     auto fields() { return std::tie(motion, ago, death); }
 };
 
+/// The `ago` at which a particle's next sub-step ends; its own when it has none to take.
+template <class Ctx, class L = LanesOf<Ctx>>
+Int<L> end_of_substep(Ctx& ctx, Int<L> ago, Int<L> death) {
+    return min(max(max(death, Int<L>(0)), ago - ctx(ctx.plan.values.longest_substep)), ago);
+}
+
+/// Where and when a sub-step's forces are taken. Its middle makes this the leapfrog method, in which orbits
+/// stay orbits.
+template <class L>
+struct Midpoint {
+    Vec3<L> position;
+    Int<L> ago;
+
+    auto fields() { return std::tie(position, ago); }
+};
+
 template <class Ctx, class L>
-Vec3<L> add_host_forces(Ctx& ctx, Vec3<L> sum, Vec3<L> position, Int<L> ago) {
+Midpoint<L> midpoint_of(Ctx& ctx, const Motion<L>& start, Int<L> ago, Int<L> ticks) {
+    return {start.position + start.velocity * (seconds(ctx, ticks) * 0.5f), ago - (ticks >> 1U)};
+}
+
+/// `force` is a record of one of the plan's.
+template <class Ctx, class Record, class L>
+Vec3<L> add_own_force(Ctx& ctx, Vec3<L> sum, ForceKind kind, const Record& force, const Midpoint<L>& at) {
+    return sum + acceleration_from(ctx, kind, force, effect_to_storage(ctx), at.position, at.ago) *
+                     ctx.params()[&EmitterParams::strength];
+}
+
+template <class Ctx, class L>
+Vec3<L> add_host_forces(Ctx& ctx, Vec3<L> sum, const Midpoint<L>& at) {
     const auto add = [&](ForceKind kind, const auto& force) {
-        sum = sum + acceleration_from(ctx, kind, force, world_to_storage(ctx), position, ago);
+        sum = sum + acceleration_from(ctx, kind, force, world_to_storage(ctx), at.position, at.ago);
     };
-    ctx.each_host_force(add, sum);
+    const Vec3<L> in_world = storage_to_world(ctx).point(at.position);
+    ctx.each_host_force(Extent<L>{in_world, in_world}, add, sum);
     return sum;
 }
 
-/// The sum of the forces at a point, `ago` ticks before the end of the step.
+/// A sub-step as it would be with nothing in the way.
+template <class L>
+struct Flight {
+    Sweep<L> sweep;
+    Vec3<L> velocity;  ///< At its end.
+};
+
+/// `acceleration` is the steady one and the forces', and `integrals` are those of `ticks`.
 template <class Ctx, class L>
-Vec3<L> forces_at(Ctx& ctx, Vec3<L> position, Int<L> ago) {
-    Vec3<L> sum = Vec3<L>::all(0.0f);
-    for (std::uint32_t index = 0; index < ctx.plan.forces; ++index) {
-        const ForceData& force = ctx.plan.values.forces[index];
-        sum = sum +
-              acceleration_from(ctx, force.kind, ctx.record(force), effect_to_storage(ctx), position, ago);
+Flight<L> fly(Ctx& ctx, const Motion<L>& start, Vec3<L> acceleration, Int<L> ticks,
+              const DragIntegrals<L>& integrals) {
+    const Float<L> duration = seconds(ctx, ticks);
+    Vec3<L> travel = integrals.travel(start.velocity, acceleration);
+    Vec3<L> velocity =
+        start.velocity + integrals.gain(start.velocity, acceleration, ctx(ctx.plan.values.drag.rate));
+    if (ctx.plan.speed_limit) {
+        const Float<L> limit = effect_to_storage(ctx).scaled(ctx(ctx.plan.values.speed_limit));
+        const auto cap = [](Vec3<L> v, Float<L> most) { return v * min(most / max(length(v), tiny), 1.0f); };
+        velocity = cap(velocity, limit);
+        travel = cap(travel, limit * duration);
     }
-    if (ctx.plan.forces != 0) sum = sum * ctx.params()[&EmitterParams::strength];
-    if (ctx.has_host_fields())
-        sum = ctx.out_of_line([](auto&... arguments) { return add_host_forces(arguments...); }, sum, position,
-                              ago);
-    return bounded(sum);
+    return {{start.position, travel, duration}, clamp_velocity(velocity)};
+}
+
+constexpr float far_out = 128;
+
+template <class L>
+Mask<L> is_far_out(Vec3<L> position) {
+    return max(abs(position.x), max(abs(position.y), abs(position.z))) >= far_out;
 }
 
 /// `from + travel`, for a move of `ticks` that ends at `age`.
@@ -52,7 +99,6 @@ Vec3<L> forces_at(Ctx& ctx, Vec3<L> position, Int<L> ago) {
 /// always had this speed. That is Bresenham's method, and needs no column for the remainder.
 template <class Ctx, class L>
 Vec3<L> displaced(Ctx& ctx, Vec3<L> from, Vec3<L> travel, Int<L> age, Int<L> ticks) {
-    constexpr float far_out = 128;
     constexpr float most_gaps = 256;  // Beyond that, rounding changes the speed by less than 0.2%.
     Vec3<L> to = from + travel;
     const auto by_whole_gaps = [&] {
@@ -65,18 +111,20 @@ Vec3<L> displaced(Ctx& ctx, Vec3<L> from, Vec3<L> travel, Int<L> age, Int<L> tic
             return x + select(abs(x) >= far_out && gaps < most_gaps,
                               times_sign(whole * as_float(exponent - (23U << 23U)), move), move);
         };
-        [[unlikely]] to = {along(from.x, travel.x), along(from.y, travel.y), along(from.z, travel.z)};
+        [[unlikely]] to =
+            bounded(Vec3<L>{along(from.x, travel.x), along(from.y, travel.y), along(from.z, travel.z)});
     };
-    ctx.when(max(abs(from.x), max(abs(from.y), abs(from.z))) >= far_out, by_whole_gaps, to);
+    ctx.when(is_far_out(from), by_whole_gaps, to);
     return to;
 }
 
-/// Carries a particle along a sub-step's sweep, off whatever it meets. On entry, `state` has the time and the
-/// velocity of the sweep's end, and `start` is the velocity at its start. It lasts `ticks`, and ends at
-/// `age`.
+/// Carries a particle along a flight, off whatever it meets. `start` is the velocity at its start, and
+/// `state` has the time of its end. It lasts `ticks`, and ends at `age`.
 template <class Ctx, class L>
-SubstepState<L> collide(Ctx& ctx, Sweep<L> sweep, Vec3<L> start, Vec3<L> acceleration, Int<L> age,
+SubstepState<L> collide(Ctx& ctx, const Flight<L>& flight, Vec3<L> start, Vec3<L> acceleration, Int<L> age,
                         Int<L> ticks, SubstepState<L> state) {
+    Sweep<L> sweep = flight.sweep;
+    state.motion.velocity = flight.velocity;
     Uint<L> sweeps_left = sweeps_per_substep;
     const auto respond = [&](const Contact<L>& contact) {
         const Vec3<L> end = state.motion.velocity;
@@ -120,6 +168,18 @@ SubstepState<L> collide(Ctx& ctx, Sweep<L> sweep, Vec3<L> start, Vec3<L> acceler
     return state;
 }
 
+/// The `ago` of one firing of a sub-emitter along the path. `birth` is the `ago` of the particle's birth.
+template <class Ctx, class L = LanesOf<Ctx>>
+Int<L> firing_time(Ctx& ctx, std::size_t sub_index, Int<L> birth, Uint<L> occurrence) {
+    return birth - as_int(ctx(ctx.plan.sub_values[sub_index].age).at(occurrence));
+}
+
+/// Firings up to this `ago` have fallen due.
+template <class I>
+I fired_until(I ago, I death) {
+    return max(ago, death + 1);
+}
+
 /// Fires the sub-emitters whose next firings fall between two states of a particle.
 template <class Ctx, class L>
 void fire_along_path(Ctx& ctx, Int<L> birth, const SubstepState<L>& from, const SubstepState<L>& to) {
@@ -127,9 +187,7 @@ void fire_along_path(Ctx& ctx, Int<L> birth, const SubstepState<L>& from, const 
         if (ctx.plan.sub_emitters[index].trigger != Trigger::path) continue;
         const std::uint32_t firings = ctx.plan.columns.firings + ctx.plan.sub_emitters[index].index;
         Uint<L> occurrence = ctx.word(firings);
-        const auto due = [&] {
-            return birth - as_int(ctx(ctx.plan.values.sub_emitters[index].age).at(occurrence));
-        };
+        const auto due = [&] { return firing_time(ctx, index, birth, occurrence); };
         const auto fire_next = [&] {
             const Int<L> ago = due();
             const Float<L> fraction = to_float(from.ago - ago) / to_float(max(from.ago - to.ago, Int<L>(1)));
@@ -138,51 +196,42 @@ void fire_along_path(Ctx& ctx, Int<L> birth, const SubstepState<L>& from, const 
             fire(ctx, index, true, occurrence, EventPoint<L>{ago, motion});
             occurrence = occurrence + 1U;
         };
-        ctx.loop([&] { return due() >= max(to.ago, to.death + 1); }, fire_next, occurrence);
+        ctx.loop([&] { return due() >= fired_until(to.ago, to.death); }, fire_next, occurrence);
         ctx.set_word(firings, occurrence);
     }
 }
 
 template <class Ctx, class L>
 void take_substep(Ctx& ctx, Int<L> birth, SubstepState<L>& state) {
-    const Values& values = ctx.plan.values;
-    const SubstepState<L> from{clamp_motion(state.motion), state.ago, state.death};
-    const Motion<L>& start = from.motion;
-    const Int<L> ticks = min(from.ago - max(from.death, Int<L>(0)), ctx(values.longest_substep));
-    const Float<L> duration = seconds(ctx, ticks);
+    const SubstepState<L> from = state;
+    const Int<L> end = end_of_substep(ctx, from.ago, from.death);
+    const Int<L> ticks = from.ago - end;
+    const Midpoint<L> middle = midpoint_of(ctx, from.motion, from.ago, ticks);
+    Vec3<L> forces = Vec3<L>::all(0.0f);
+    for (const ForceData& force : ctx.plan.forces)
+        forces = add_own_force(ctx, forces, force.kind, ctx.record(force), middle);
+    if (ctx.has_host_forces()) forces = add_host_forces(ctx, forces, middle);
 
-    // Forces taken at the middle of the sub-step make this the leapfrog method, in which orbits stay orbits.
-    Vec3<L> acceleration = steady_acceleration(ctx);
-    if (ctx.plan.forces != 0 || ctx.has_host_fields()) {
-        const Vec3<L> middle = start.position + start.velocity * (duration * 0.5f);
-        acceleration = acceleration + forces_at(ctx, middle, from.ago - (ticks >> 1U));
-    }
-    const DragIntegrals<L> integrals = drag_integrals(ctx, ticks);
-    Vec3<L> travel = integrals.travel(start.velocity, acceleration);
-    Vec3<L> velocity = start.velocity + integrals.gain(start.velocity, acceleration, ctx(values.drag.rate));
-    if (ctx.plan.speed_limit) {
-        const Float<L> limit = effect_to_storage(ctx).scaled(ctx(values.speed_limit));
-        const auto cap = [](Vec3<L> v, Float<L> most) { return v * min(most / max(length(v), tiny), 1.0f); };
-        velocity = cap(velocity, limit);
-        travel = cap(travel, limit * duration);
-    }
-    const Int<L> age = birth - (from.ago - ticks);
-    state = {{displaced(ctx, start.position, travel, age, ticks), velocity}, from.ago - ticks, from.death};
+    const Vec3<L> acceleration = steady_acceleration(ctx) + bounded(forces);
+    const Flight<L> flight = fly(ctx, from.motion, acceleration, ticks, drag_integrals(ctx, ticks));
+    state = {
+        {displaced(ctx, from.motion.position, flight.sweep.translation, birth - end, ticks), flight.velocity},
+        end,
+        from.death};
 
-    if (ctx.plan.colliders != 0 || ctx.has_host_fields()) {
-        const Sweep<L> sweep{start.position, travel, duration};
+    if (!ctx.plan.colliders.empty() || ctx.has_host_colliders()) {
+        Mask<L> near = may_hit<Whose::effects>(ctx, flight.sweep, end);
+        if (ctx.has_host_colliders()) near = near || may_hit<Whose::hosts>(ctx, flight.sweep, end);
         ctx.when(
-            may_hit(ctx, sweep, state.ago),
+            near,
             [&] {
-                state = ctx.out_of_line([](auto&... arguments) { return collide(arguments...); }, sweep,
-                                        start.velocity, acceleration, age, ticks, state);
+                state = collide(ctx, flight, from.motion.velocity, acceleration, birth - end, ticks, state);
             },
             state);
     }
     if (ctx.plan.columns.firings != 0) fire_along_path(ctx, birth, from, state);
-    if (ctx.plan.columns.trail != 0) {
-        extend_trail(ctx, start.position, state.motion.position, from.ago - state.ago, state.ago);
-    }
+    if (ctx.plan.columns.trail != 0)
+        extend_trail(ctx, from.motion.position, state.motion.position, from.ago - state.ago);
 }
 
 /// Takes a particle to the end of the step, or to its death. `birth` is the `ago` of the particle's birth.

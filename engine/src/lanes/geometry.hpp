@@ -42,12 +42,39 @@ Float<L> rough_length(Vec3<L> v) {
     return abs(v.x) + abs(v.y) + abs(v.z);
 }
 
+/// Holds a vector to where its squares fit in a float.
+template <class L>
+Vec3<L> bounded(Vec3<L> v) {
+    return clamp(v, Vec3<L>::all(-1e12f), Vec3<L>::all(1e12f));
+}
+
 /// `v` at unit length, or `otherwise` when it is too short to have a direction.
 template <class L>
 Vec3<L> unit_or(Vec3<L> v, Vec3<L> otherwise) {
     const Float<L> size = length(v);
     return select(size > 1e-15f, v * (1.0f / max(size, tiny)), otherwise);
 }
+
+/// A box along the axes.
+template <class L>
+struct Extent {
+    Vec3<L> low, high;
+
+    auto fields() { return std::tie(low, high); }
+    static Extent none() { return {Vec3<L>::all(3e38f), Vec3<L>::all(-3e38f)}; }
+    static Extent around(Vec3<L> centre, Float<L> radius) { return Extent{centre, centre}.grown(radius); }
+
+    Vec3<L> centre() const { return (low + high) * 0.5f; }
+    Vec3<L> half_size() const { return (high - low) * 0.5f; }
+    Extent grown(Float<L> margin) const { return {low - Vec3<L>::all(margin), high + Vec3<L>::all(margin)}; }
+
+    friend Extent operator|(Extent a, Extent b) { return {min(a.low, b.low), max(a.high, b.high)}; }
+    friend Mask<L> overlap(Extent a, Extent b) {
+        const Vec3<L> low = max(a.low, b.low);
+        const Vec3<L> high = min(a.high, b.high);
+        return low.x <= high.x && low.y <= high.y && low.z <= high.z;
+    }
+};
 
 /// Three axes: the columns of a rotation.
 template <class L>

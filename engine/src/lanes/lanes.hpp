@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 namespace mote::lanes {
 
@@ -124,14 +125,32 @@ void store(void* memory, Word auto value) {
     std::memcpy(memory, &value, sizeof value);
 }
 
+/// Like store, but the compiler may take it that nothing but words has changed, and so keep other values in
+/// registers.
+inline void store_words(std::uint32_t* memory, std::uint32_t value) {
+    *memory = value;
+}
+
 /// The word `table[index]` for each lane. Indices are below 2^31.
 inline std::uint32_t gather(const void* table, std::uint32_t index) {
     return load<std::uint32_t>(static_cast<const std::uint32_t*>(table) + index);
 }
 
+/// Likewise, with an index for each lane in memory.
+template <class L>
+Uint<L> gather_at(const std::uint32_t* table, const std::uint32_t* indices) {
+    if constexpr (width<L> == 1) {
+        return table[*indices];
+    } else {
+        return [&]<std::size_t... Lane>(std::index_sequence<Lane...>) {
+            return Uint<L>::of(table[indices[Lane]]...);
+        }(std::make_index_sequence<width<L>>());
+    }
+}
+
 /// Like gather, and much faster for a few floats. Indices are below `count`, but the table has at least 16.
 inline float gather_among(const float* table, std::uint32_t /*count*/, std::uint32_t index) {
-    return table[index];
+    return load<float>(table + index);
 }
 
 /// 0, 1, 2, ... across the lanes.

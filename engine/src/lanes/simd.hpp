@@ -43,8 +43,18 @@ struct Simd {
     Simd(std::same_as<T> auto value) : batch(value) {}
     Simd(Batch values) : batch(values) {}
 
+    /// From a value for each lane.
+    static Simd of(std::same_as<T> auto... values) {
+        using Vector [[gnu::vector_size(sizeof(Batch))]] = T;
+        return from_register(Vector{values...});
+    }
+
     static Simd load(const void* memory) { return Batch::load_unaligned(static_cast<const T*>(memory)); }
     friend void store(void* memory, Simd x) { x.batch.store_unaligned(static_cast<T*>(memory)); }
+    friend void store_words(std::uint32_t* memory, Simd x) {
+        using Words [[gnu::vector_size(sizeof(Batch)), gnu::aligned(4)]] = T;
+        *reinterpret_cast<Words*>(memory) = std::bit_cast<Words>(x.batch.data);
+    }
     friend void store_past_cache(void* memory, Simd x) {
         Set::store_past_cache(static_cast<float*>(memory), as_float(x).batch);
     }

@@ -31,7 +31,7 @@ Columns choose_columns(const Emitter& emitter, const Lineage& lineage) {
     columns.strand = take(emitter.ribbon.has_value(), 1);
     columns.impacts = take(!emitter.on_collision.empty(), 1);
     columns.firings = take(!emitter.along_path.empty(), emitter.along_path.size());
-    if (emitter.trail) columns.trail = take(true, 1 + 3 * (emitter.trail->segments + 1));
+    if (emitter.trail) columns.trail = take(true, 2 + 3 * (emitter.trail->segments + 1));
     return columns;
 }
 
@@ -77,15 +77,15 @@ void plan_motion(const Emitter& emitter, double tick, EmitterPlan& plan) {
     values.speed_limit = emitter.speed_limit.value_or(0);
     values.collision_radius = emitter.collision_radius / 2;
     values.longest_substep = static_cast<std::int32_t>(longest_substep / tick);
-    for (const Force& force : emitter.forces) values.forces[plan.forces++] = pack(force, tick);
-    for (const Collider& collider : emitter.colliders) values.colliders[plan.colliders++] = pack(collider);
+    for (const Force& force : emitter.forces) plan.forces.push_back(pack(force, tick));
+    for (const Collider& collider : emitter.colliders) plan.colliders.push_back(pack(collider));
     if (emitter.trail) {
         plan.trail_segments = emitter.trail->segments;
         values.trail_interval = static_cast<std::int32_t>(trail_interval(*emitter.trail) / tick);
         values.linger = values.trail_interval * static_cast<std::int32_t>(plan.trail_segments);
     }
     plan.speed_limit = emitter.speed_limit.has_value();
-    plan.substeps = plan.forces != 0 || plan.colliders != 0 || plan.speed_limit || emitter.trail ||
+    plan.substeps = !plan.forces.empty() || !plan.colliders.empty() || plan.speed_limit || emitter.trail ||
                     !emitter.along_path.empty();
     plan.report_deaths = emitter.report_deaths;
     plan.report_collisions = emitter.report_collisions;
@@ -169,16 +169,21 @@ void plan_appearance(const Emitter& emitter, EmitterPlan& plan) {
     const auto or_level = []<class Point>(const std::vector<Point>& points, Point level) {
         return points.empty() ? std::vector{level} : points;
     };
+    Tables tables(plan.tables);
     const Color shared =
         (plan.columns.color != 0 ? Color{1} : emitter.color.low) * Color{glm::vec3{emitter.brightness}, 1};
     values.over_life =
-        pack_curves(emitter.size_over_life, 1, or_level(emitter.color_over_life, {}), shared, 1);
-    values.by_speed = pack_curves(emitter.size_by_speed, 1, emitter.color_by_speed, Color{1}, HUGE_VALF);
+        pack_curves(emitter.size_over_life, 1, or_level(emitter.color_over_life, {}), shared, 1, tables);
+    values.by_speed =
+        pack_curves(emitter.size_by_speed, 1, emitter.color_by_speed, Color{1}, HUGE_VALF, tables);
     const auto pack_strip = [&](const auto& strip) {
-        return pack_curves(or_level(strip.width_along, {0, 1}), strip.width, strip.color_along, Color{1}, 1);
+        return pack_curves(or_level(strip.width_along, {0, 1}), strip.width, strip.color_along, Color{1}, 1,
+                           tables);
     };
     if (emitter.trail) values.along_trail = pack_strip(*emitter.trail);
     if (emitter.ribbon) values.along_ribbon = pack_strip(*emitter.ribbon);
+    plan.tables.resize(plan.tables.size() + words_in_line);  // For gather_among.
+    plan.curve_words = static_cast<std::uint32_t>(plan.tables.size());
 
     const Flipbook& book = emitter.flipbook;
     values.frames_per_second = book.fps;
@@ -186,7 +191,9 @@ void plan_appearance(const Emitter& emitter, EmitterPlan& plan) {
     values.stretch = emitter.stretch;
     values.facing = facing(pack_direction(emitter.normal));
     values.reach = reach(emitter);
-    values.most_reach = values.reach * widest(emitter.size_over_life) * widest(emitter.size_by_speed);
+    values.most_reach =
+        std::max(values.reach * widest(emitter.size_over_life) * widest(emitter.size_by_speed),
+                 values.collision_radius);
     plan.shape_radius = shape_radius(emitter.shape);
     plan.layer = emitter.layer;
     plan.mixing = mixing_of(emitter.blend);
@@ -257,12 +264,16 @@ EffectPlan make_plan(const EffectSpec& spec, const std::optional<Axes>& axes) {
 
         effect.horizon = std::max(effect.horizon, plan.horizon);
         plan.values.emitter = index;
+        plan.values.category = 1U << emitter.category;
+        effect.categories |= plan.values.category;
         plan.values.tick = static_cast<float>(plan.tick());
         plan.values.ticks_per_second = static_cast<float>(1 / plan.tick());
-        plan_birth(emitter, plan);
+
         plan_motion(emitter, plan.tick(), plan);
         if (axes) plan.values.acceleration = basis_of(*axes).turn(plan.values.acceleration);
         plan_appearance(emitter, plan);
+        plan_birth(emitter, plan);
+        plan.tables.shrink_to_fit();
         plan.bytes_each = bytes_each(plan);
         effect.own_clocks |= plan.own_clock;
         effect.reports |= plan.leads_to_reports;
@@ -282,14 +293,13 @@ EffectPlan make_plan(const EffectSpec& spec, const std::optional<Axes>& axes) {
             // Thinning both parents and children would square the quality factor.
             const bool thin = !lineage[index].thinned && !spec.emitters[child].essential;
             const double interval = std::min(1 / (sub.rate * plan.tick()), double{longest_span});
-            plan.values.sub_emitters[plan.sub_emitters.size()] = {
-                .count = sub.count,
-                .least_quality = thin ? 0 : full_quality,
-                .probability = sub.probability,
-                .inherit_velocity = sub.inherit_velocity,
-                .times = sub.times,
-                .age = {1U << 31U, pack_interval(interval)},
-                .horizon = skipped_before(effect.emitters[child])};
+            plan.sub_values.push_back({.count = sub.count,
+                                       .least_quality = thin ? 0 : full_quality,
+                                       .probability = sub.probability,
+                                       .inherit_velocity = sub.inherit_velocity,
+                                       .times = sub.times,
+                                       .age = {1U << 31U, pack_interval(interval)},
+                                       .horizon = skipped_before(effect.emitters[child])});
             // A lone child is no ribbon, so those of births and deaths join up with other parents'.
             const bool several = sub.count > 1 || trigger == Trigger::path || trigger == Trigger::collision;
             plan.sub_emitters.push_back({trigger, position, child, sub.align, sub.inherit_color,
@@ -307,7 +317,7 @@ bool same_storage(const EffectPlan& a, const EffectPlan& b) {
         std::vector<std::uint64_t> intervals;
         for (std::size_t index = 0; index < plan.sub_emitters.size(); ++index) {
             if (plan.sub_emitters[index].trigger == Trigger::path)
-                intervals.push_back(join(plan.values.sub_emitters[index].age.step));
+                intervals.push_back(join(plan.sub_values[index].age.step));
         }
         return std::tuple(plan.columns, plan.local, plan.tick_shift, intervals);
     };

@@ -34,16 +34,16 @@ float slope_between(float from, float to, float length) {
 
 /// Where two points coincide, the curve steps. `channels` gives a point's values as an array.
 template <class T, class Point, class Channels>
-CurveSegments<T> pack_segments(const std::vector<Point>& points, Channels channels, float end) {
-    CurveSegments<T> segments{};
-    if (points.empty()) return segments;
+CurveSegments<T> pack_segments(const std::vector<Point>& points, Channels channels, float end,
+                               Tables& tables) {
+    if (points.empty()) return {};
+    std::array<std::vector<float>, 1 + 2 * words_in<T>> arrays;
     const auto add = [&](float start, const Point& from, const Point& to) {
-        const std::uint32_t segment = segments.count++;
-        segments.from[segment] = start;
+        arrays[0].push_back(start);
         for (std::uint32_t channel = 0; channel < words_in<T>; ++channel) {
-            segments.value[channel][segment] = channels(from)[channel];
-            segments.slope[channel][segment] =
-                slope_between(channels(from)[channel], channels(to)[channel], to.at - from.at);
+            arrays[1 + 2 * channel].push_back(channels(from)[channel]);
+            arrays[2 + 2 * channel].push_back(
+                slope_between(channels(from)[channel], channels(to)[channel], to.at - from.at));
         }
     };
     const auto steps = [&](std::size_t to) { return points[to].at == points[to - 1].at; };
@@ -54,6 +54,9 @@ CurveSegments<T> pack_segments(const std::vector<Point>& points, Channels channe
     }
     if (last != 0 && (points.back().at < end || steps(last)))
         add(points.back().at, points.back(), points.back());
+    const CurveSegments<T> segments{static_cast<std::uint32_t>(arrays[0].size()),
+                                    tables.add<float>(arrays[0])};
+    for (const std::vector<float>& array : std::span(arrays).subspan(1)) tables.add<float>(array);
     return segments;
 }
 
@@ -160,12 +163,14 @@ ColliderData pack(const Collider& collider) {
     return data;
 }
 
-CurveValues pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color, float end) {
+CurveValues pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color, float end,
+                        Tables& tables) {
     const auto sizes = [&](CurvePoint point) { return std::array{point.value * size}; };
     const auto colors = [&](const GradientStop& stop) {
         return std::bit_cast<std::array<float, 4>>(pack(stop.color) * pack(color));
     };
-    return {pack_segments<float>(curve, sizes, end), pack_segments<Vec4<float>>(gradient, colors, end)};
+    return {pack_segments<float>(curve, sizes, end, tables),
+            pack_segments<Vec4<float>>(gradient, colors, end, tables)};
 }
 
 std::uint32_t Tables::add_density(Distribution distribution, const Curve& density) {

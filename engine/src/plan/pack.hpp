@@ -51,10 +51,6 @@ DragValues pack_drag(float rate);
 ForceData pack(const Force& force, double tick);
 ColliderData pack(const Collider& collider);
 
-/// The size curve times `size` and the gradient times `color`. They will be read from 0
-/// to `end`.
-CurveValues pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color, float end);
-
 /// An emitter's look-up tables, end to end. Each function returns where its table starts.
 class Tables {
 public:
@@ -77,5 +73,9 @@ private:
 
 RangeValues<float> pack(const Range& range, Tables& tables);
 ShapeValues pack(const Shape& shape, Tables& tables);
+
+/// The size curve times `size` and the gradient times `color`. They will be read from 0 to `end`.
+CurveValues pack_curves(const Curve& curve, float size, const Gradient& gradient, Color color, float end,
+                        Tables& tables);
 
 }  // namespace mote::plan

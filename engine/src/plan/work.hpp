@@ -12,7 +12,7 @@ constexpr double longest_substep = 1.0 / 50;
 struct Stretch {
     double seconds;
     double rate_factor = 1;
-    bool host_fields = false;  ///< They put every emitter on sub-steps.
+    bool host_fields = false;  ///< They may put any particle on sub-steps.
     double budget = limits::budget;
 
     bool operator==(const Stretch&) const = default;

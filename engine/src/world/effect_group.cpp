@@ -38,7 +38,7 @@ std::size_t EffectGroup::overhead() const {
                         footprint(requests, input->plan.emitters, input->rows, input->params, input->spawns,
                                   input->sites, input->new_sites, input->start_steps);
     for (const kernels::EmitterPlan& plan : input->plan.emitters)
-        bytes += footprint(plan.tables, plan.sub_emitters);
+        bytes += footprint(plan.tables, plan.sub_emitters, plan.forces, plan.colliders, plan.sub_values);
     return bytes;
 }
 

@@ -29,7 +29,7 @@ void note_movement(ColliderData& data, const ColliderData& last, bool added) {
     data.moved = data.position - last.position;
     data.grown = data.half_size - last.half_size;
     data.radius_grown = data.radius - last.radius;
-    data.reach += rough_length(data.moved) + rough_length(data.grown) + std::abs(data.radius_grown);
+
     const bool turned =
         rough_length(data.axes.x - last.axes.x) + rough_length(data.axes.y - last.axes.y) != 0;
     if (turned) data.turn = turn_between(last, data);
@@ -37,94 +37,130 @@ void note_movement(ColliderData& data, const ColliderData& last, bool added) {
         data.flags |= ColliderData::turning;
 }
 
-Error removed(const std::string& what) {
-    return {"the " + what + " was removed", Error::Kind::stale_handle};
+constexpr float endless = 1e18f;
+
+/// With room for the rounding of the positions that are held against it.
+Extent box_around(Vec3<float> centre, Vec3<float> half_size) {
+    const Vec3<float> reach = half_size * 1.001f + Vec3<float>::all(rough_length(centre) * 1e-6f + 1e-6f);
+    return {centre - reach, centre + reach};
 }
 
-Error too_many(const std::string& what, std::uint32_t limit) {
-    return {"a world holds at most " + std::to_string(limit) + " of the host's " + what};
+/// Holds all that it acts on.
+Extent box_of(const kernels::ForceData& force) {
+    const float radius = force.per_radius > 0 ? 1 / force.per_radius : endless;
+    // A vortex goes on for ever along its axis.
+    const auto reach = [&](float along) {
+        return force.kind == Force::Type::vortex && along != 0 ? endless : radius;
+    };
+    return box_around(force.position, {reach(force.axis.x), reach(force.axis.y), reach(force.axis.z)});
+}
+
+/// Holds it throughout the step.
+Extent box_of(const ColliderData& collider) {
+    const auto magnitudes = [](Vec3<float> v) { return max(v, -v); };
+    const auto& [x, y, z] = collider.axes;
+    Vec3<float> half_size =
+        kernels::Basis<float>{magnitudes(x), magnitudes(y), magnitudes(z)}.turn(collider.half_size) +
+        Vec3<float>::all(collider.radius);
+    if ((collider.flags & ColliderData::turning) != 0)
+        half_size =
+            Vec3<float>::all(collider.reach + rough_length(collider.grown) + std::abs(collider.radius_grown));
+    if (collider.kind == ColliderKind::plane) half_size = Vec3<float>::all(endless);
+    return box_around(collider.position, half_size) |
+           box_around(collider.position - collider.moved, half_size);
 }
 
 }  // namespace
 
-Result<ForceHandle> HostFields::add(const Force& force) {
+template <class Name, class Field>
+Result<Name> HostFields::Table<Name, Field>::add(const Field& field, std::uint32_t limit) {
+    if (slots.size() == limit)
+        return Error{"a world holds at most " + std::to_string(limit) + " of the host's " +
+                     std::string(Field::noun) + "s"};
+    // So that no later change can fail.
+    changing.reserve(std::bit_ceil(slots.index_limit()));
+    is_changing.resize(slots.index_limit());
+    const Name handle = slots.add(field);
+    note_change(handle.index);
+    return handle;
+}
+
+template <class Name, class Field>
+template <class Pack>
+auto HostFields::Table<Name, Field>::step(Pack pack) -> kernels::FieldSet<Data> {
+    packed.resize(slots.index_limit() - 1);
+    std::erase_if(changing, [&](std::uint32_t index) {
+        Field* field = slots.at(index);
+        const bool goes_on = field != nullptr && pack(*field, packed[index] = field->data);
+        field != nullptr ? tree.set(index, box_of(packed[index]), field->mask) : tree.remove(index);
+        is_changing[index] = goes_on;
+        return !goes_on;
+    });
+    tree.update();
+    return {tree.nodes(), packed, tree.mask()};
+}
+
+Result<ForceHandle> HostFields::add(const Force& force, std::uint32_t mask) {
     if (auto checked = check(force); !checked) return checked.error();
-    if (forces_.size() == limits::host_forces) return too_many("forces", limits::host_forces);
-    return forces_.add({plan::pack(force, 0), force.speed});
+    return forces_.add({plan::pack(force, 0), mask, force.speed}, limits::host_forces);
 }
 
 Result<> HostFields::set(ForceHandle handle, const Force& force) {
-    HostForce* stored = forces_.find(handle);
-    if (stored == nullptr) return removed("force");
-    if (auto checked = check(force); !checked) return checked;
-    const std::uint32_t phase = stored->data.phase;
-    *stored = {plan::pack(force, 0), force.speed};
-    stored->data.phase = phase;
-    return {};
+    if (auto checked = check(force); !checked && forces_.slots.find(handle) != nullptr) return checked;
+    return forces_.change(handle, [&](HostForce& stored) {
+        const std::uint32_t phase = stored.data.phase;
+        stored = {plan::pack(force, 0), stored.mask, force.speed};
+        stored.data.phase = phase;
+    });
 }
 
-Result<> HostFields::remove(ForceHandle handle) {
-    if (forces_.find(handle) == nullptr) return removed("force");
-    forces_.remove(handle);
-    return {};
-}
-
-Result<ColliderHandle> HostFields::add(const Collider& collider) {
+Result<ColliderHandle> HostFields::add(const Collider& collider, std::uint32_t mask) {
     if (auto checked = check(collider); !checked) return checked.error();
-    if (colliders_.size() == limits::host_colliders) return too_many("colliders", limits::host_colliders);
-    const kernels::ColliderData data = plan::pack(collider);
-    return colliders_.add({data, data});
+    const ColliderData data = plan::pack(collider);
+    return colliders_.add({data, mask, data}, limits::host_colliders);
 }
 
 Result<> HostFields::set(ColliderHandle handle, const Collider& collider) {
-    HostCollider* stored = colliders_.find(handle);
-    if (stored == nullptr) return removed("collider");
-    if (auto checked = check(collider); !checked) return checked;
-    stored->data = plan::pack(collider);
-    if (stored->data.kind != stored->last.kind) *stored = {stored->data, stored->data};
-    return {};
+    if (auto checked = check(collider); !checked && colliders_.slots.find(handle) != nullptr) return checked;
+    return colliders_.change(handle, [&](HostCollider& stored) {
+        stored.data = plan::pack(collider);
+        if (stored.data.kind != stored.last.kind) stored = {stored.data, stored.mask, stored.data};
+    });
 }
 
-Result<> HostFields::remove(ColliderHandle handle) {
-    if (colliders_.find(handle) == nullptr) return removed("collider");
-    colliders_.remove(handle);
-    return {};
-}
-
-void HostFields::shift(kernels::Vec3<float> by) {
-    forces_.for_each([&](HostForce& force) { force.data.position = force.data.position + by; });
-    colliders_.for_each([&](HostCollider& collider) {
+void HostFields::shift(Vec3<float> by) {
+    forces_.slots.for_each([&](std::uint32_t index, HostForce& force) {
+        force.data.position = force.data.position + by;
+        forces_.note_change(index);
+    });
+    colliders_.slots.for_each([&](std::uint32_t index, HostCollider& collider) {
         collider.data.position = collider.data.position + by;
         collider.last.position = collider.last.position + by;
+        colliders_.note_change(index);
     });
 }
 
 void HostFields::step(double dt, Environment& environment) {
-    packed_forces_.clear();
-    forces_.for_each([&](HostForce& force) {
-        force.data.phase += plan::pack_turns(force.speed * dt);
-        packed_forces_.push_back(force.data);
+    environment.host.forces = forces_.step([&](HostForce& force, kernels::ForceData& data) {
+        data.phase = force.data.phase += plan::pack_turns(force.speed * dt);
+        return data.kind == Force::Type::noise;
     });
-    packed_colliders_.clear();
-    colliders_.for_each([&](HostCollider& collider) {
-        kernels::ColliderData& data = packed_colliders_.emplace_back(collider.data);
-        if (dt > 0)
-            note_movement(data, std::exchange(collider.last, collider.data),
-                          std::exchange(collider.added, false));
+    environment.host.colliders = colliders_.step([&](HostCollider& collider, ColliderData& data) {
+        if (dt == 0) return true;
+        note_movement(data, std::exchange(collider.last, collider.data),
+                      std::exchange(collider.added, false));
         const bool turns = (data.flags & ColliderData::turning) != 0;
+        const bool moves = turns || rough_length(data.moved) != 0;
         environment.colliders_turn |= turns;
-        environment.colliders_move |= turns || rough_length(data.moved) != 0;
+        environment.colliders_move |= moves;
+        return moves || data.flags != 0;
     });
-    environment.forces = packed_forces_;
-    environment.colliders = packed_colliders_;
-    environment.conditions.host_forces = forces_.size();
-    environment.conditions.host_colliders = colliders_.size();
 }
 
 void HostFields::hold_still() {
-    for (kernels::ColliderData& collider : packed_colliders_) {
-        collider.moved = {};
-        collider.flags = 0;
+    for (const std::uint32_t index : colliders_.changing) {
+        colliders_.packed[index].moved = {};
+        colliders_.packed[index].flags = 0;
     }
 }
 

@@ -10,16 +10,6 @@ namespace {
 
 using namespace kernels;
 
-template <class T>
-struct Record {
-    const T& value;
-
-    template <class Field>
-    Field operator[](Field T::* field) const {
-        return value.*field;
-    }
-};
-
 /// As much of a kernel context as it takes to rewrite one particle.
 struct ParticleContext {
     using Lanes = float;
@@ -34,8 +24,9 @@ struct ParticleContext {
         return value;
     }
     std::uint32_t table(std::uint32_t index) const { return plan.tables[index]; }
-    Record<InstanceRecord> instance() const { return {row}; }
-    Record<EmitterParams> params() const { return {own}; }
+    PlainRecord<InstanceRecord> instance() const { return {row}; }
+    PlainRecord<EmitterParams> params() const { return {own}; }
+    static std::uint32_t elapsed() { return 0; }
     static bool has_rotations() { return true; }
     static bool has_mirrors() { return true; }
     std::uint32_t word(std::size_t column) const { return words[column]; }
@@ -51,11 +42,11 @@ struct ParticleContext {
 void init_columns(ParticleContext& ctx) {
     const Columns& columns = ctx.plan.columns;
     const mote::Spawn unplaced{};
-    init_attributes(ctx, Record<mote::Spawn>{unplaced}, false);
+    init_attributes(ctx, PlainRecord<mote::Spawn>{unplaced}, false);
     if (columns.axis != 0) choose_axis(ctx);
     if (columns.orientation != 0)
         put(ctx, columns.orientation, ctx.plan.local ? Vec4<float>::identity() : ctx.row.rotation);
-    if (columns.trail != 0) start_trail(ctx, get<Vec3<float>>(ctx, column::position));
+    if (columns.trail != 0) start_trail(ctx, get<Vec3<float>>(ctx, column::position), 0);
 }
 
 void keep_columns(ParticleContext& ctx, const EmitterPlan& before, const std::uint32_t* old) {
@@ -73,30 +64,27 @@ void keep_columns(ParticleContext& ctx, const EmitterPlan& before, const std::ui
     if (before.local == ctx.plan.local) keep(&Columns::orientation, 4);
     for (std::uint32_t sample = 0; from.trail != 0 && to.trail != 0 && sample <= ctx.plan.trail_segments;
          ++sample)
-        std::copy_n(old + from.trail_sample(std::min(sample, before.trail_segments)), 3,
-                    ctx.words + to.trail_sample(sample));
+        std::copy_n(old + from.ring(ring_index(before, old[from.trail_head()],
+                                               std::min(sample, before.trail_segments))),
+                    3, ctx.words + to.ring(ring_index(ctx.plan, ctx.word(to.trail_head()), sample)));
 }
 
 /// Into the plan's space from the other.
 void change_space(ParticleContext& ctx) {
     const auto convert = [&](auto space) {
-        const auto move = [&](std::size_t first) {
-            put(ctx, first, space.point(get<Vec3<float>>(ctx, first)));
-        };
-        move(column::position);
+        for_each_stored_point(
+            ctx.plan, [&](std::size_t first) { put(ctx, first, space.point(get<Vec3<float>>(ctx, first))); });
         put(ctx, column::position + 3, space.vector(get<Vec3<float>>(ctx, column::position + 3)));
         const float size = space.scaled(size_at_birth(ctx));
         put(ctx, column::size, !ctx.plan.local && instance_mirrors(ctx) ? -size : size);
-        for (std::uint32_t sample = 0; ctx.plan.columns.trail != 0 && sample <= ctx.plan.trail_segments;
-             ++sample)
-            move(ctx.plan.columns.trail_sample(sample));
     };
     ctx.plan.local ? convert(instance_to_world(ctx).inverse()) : convert(instance_to_world(ctx));
 }
 
 /// A life that is too long for the new ticks is sped up.
 void change_ticks(ParticleContext& ctx, const EmitterPlan& before) {
-    const std::int32_t lifetime = get<std::int32_t>(ctx, column::lifetime);
+    const std::int32_t lifetime = lifetime_of(ctx);
+    put(ctx, column::lifetime, lifetime);
     const double factor = std::min(before.tick() / ctx.plan.tick(), (longest_span / 2.0 - 1) / lifetime);
     const auto convert = [&](std::size_t column) {
         const std::int32_t ticks = get<std::int32_t>(ctx, column);
@@ -115,8 +103,7 @@ void count_firings(ParticleContext& ctx) {
     for (std::size_t index = 0; index < ctx.plan.sub_emitters.size(); ++index) {
         const SubEmitterPlan& sub = ctx.plan.sub_emitters[index];
         if (sub.trigger != Trigger::path) continue;
-        const double interval =
-            static_cast<double>(join(ctx.plan.values.sub_emitters[index].age.step)) * 0x1p-32;
+        const double interval = static_cast<double>(join(ctx.plan.sub_values[index].age.step)) * 0x1p-32;
         put(ctx, ctx.plan.columns.firings + sub.index,
             age == 0 ? 0U : static_cast<std::uint32_t>(std::ceil((age + 0.5) / interval)));
     }

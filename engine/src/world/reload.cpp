@@ -35,8 +35,8 @@ bool keeps_places(const Sources& sources, std::size_t before) {
 /// Whether particles that are on closed-form paths can stay as they set out.
 bool same_paths(const EmitterPlan& a, const EmitterPlan& b) {
     const auto terms = [](const EmitterPlan& plan) {
-        return std::tuple(plan.substeps, plan.local, plan.tick_shift, plan.values.drag.rate,
-                          plan::unpack(plan.values.acceleration));
+        return std::tuple(plan.substeps, plan.values.category, plan.local, plan.tick_shift,
+                          plan.values.drag.rate, plan::unpack(plan.values.acceleration));
     };
     return terms(a) == terms(b);
 }
@@ -80,7 +80,7 @@ std::unique_ptr<StepInput> inherit_input(const EffectGroup& group, EffectPlan pl
     input->size_or_tint = before.size_or_tint;
     input->mirrors = before.mirrors;
     input->clears = before.clears;
-    input->closed_form = before.closed_form;
+
     return input;
 }
 

@@ -30,6 +30,11 @@ public:
         return matches && name.generation % 2 == 1 ? &slots_[name.index].value : nullptr;
     }
 
+    /// Null for a slot that is not in use.
+    T* at(std::uint32_t index) { return find({index, slots_[index].generation}); }
+    /// All indices, that of the next `add` too, are below this.
+    std::uint32_t index_limit() const { return static_cast<std::uint32_t>(slots_.size() + 1); }
+
     /// `name` is in use.
     void remove(Name name) {
         ++slots_[name.index].generation;
@@ -42,8 +47,8 @@ public:
 
     template <class Visit>
     void for_each(Visit visit) {
-        for (Slot& slot : slots_) {
-            if (slot.generation % 2 == 1) visit(slot.value);
+        for (std::uint32_t index = 0; index < slots_.size(); ++index) {
+            if (slots_[index].generation % 2 == 1) visit(index, slots_[index].value);
         }
     }
 

@@ -110,7 +110,7 @@ void Stepper::plan_rounds(const Environment& environment) {
     const kernels::EffectPlan& plan = group_.input->plan;
     step_.round = plan.longest_round.value_or(never);
     step_.horizon = plan.stepped_horizon;
-    if (!lagging_) {
+    if (among_fields_ != 0) {
         step_.horizon = std::max(step_.horizon, plan.horizon);
         // Rounds that are short for one emitter's sake would be too many over another's horizon.
         step_.round = std::max(step_.round, step_.horizon / plan::most_rounds);
@@ -126,9 +126,11 @@ void Stepper::plan_rounds(const Environment& environment) {
 }
 
 Result<> Stepper::begin_step(double dt, const Environment& environment) {
-    // Among the host's forces and colliders no path has a closed form, so the columns stay up to date.
-    const bool was_lagging = std::exchange(lagging_, !environment.has_host_fields());
-    const bool all = was_lagging && !lagging_;
+    // When the last of the host's fields has left an emitter, its disturbed particles go back to closed-form
+    // paths.
+    const std::uint32_t before =
+        std::exchange(among_fields_, environment.host.mask() & group_.input->plan.categories);
+    const bool all = (before & ~among_fields_) != 0;
     Result<> rebased = std::exchange(may_rebase_, false) || all ? rebase(all) : Result<>();
 
     StepInput& input = *group_.input;
@@ -196,7 +198,7 @@ void Stepper::update_clocks(std::uint32_t row, Tick span, bool cleared) {
             const Tick own_span = now - scale.own(instance.time - span);
             if ((added_ >> emitter & 1U) != 0) params.lag = kernels::longest_span;
             params.span = cleared ? InstanceRecord::cleared : at_most_longest(own_span);
-            params.lag = lagging_ ? at_most_longest(params.lag + own_span) : 0;
+            params.lag = at_most_longest(params.lag + own_span);
             params.per_tick = per_tick(own_span);
             params.time = kernels::split(now);
         }
@@ -350,7 +352,7 @@ void Stepper::write_round(const Environment& environment) {
     StepInput& input = *group_.input;
     ++input.step;
     input.params_changed = std::exchange(step_.tables_grew, false);
-    input.closed_form = lagging_;
+
     input.paths_changed = std::exchange(rebased_, false);
     input.new_sites.clear();
     input.most_ticks = 0;
@@ -398,7 +400,7 @@ void Stepper::write_round(const Environment& environment) {
         instance.ahead -= span;
         instance.time += span;
         row.span = start.cleared ? InstanceRecord::cleared : at_most_longest(span);
-        row.lag = lagging_ ? at_most_longest(row.lag + span) : 0;
+        row.lag = at_most_longest(row.lag + span);
         row.per_tick = span == step_.ticks ? usual_per_tick : per_tick(span);
         row.time = kernels::split(instance.time);
         row.flags |= instance.has_velocity ? InstanceRecord::moving : 0;

@@ -86,8 +86,8 @@ private:
     bool may_rebase_ = false;       ///< Some new pose may bend paths.
     bool rebased_ = false;          ///< Since the last round.
     std::uint32_t world_quality_ = kernels::full_quality;  ///< In the last step.
-    std::vector<float> nearest_;  ///< Scratch: by row, the view distance of it or of its nearest site.
-    bool lagging_ = false;        ///< The last step left closed-form paths to be worked out.
+    std::vector<float> nearest_;      ///< Scratch: by row, the view distance of it or of its nearest site.
+    std::uint32_t among_fields_ = 0;  ///< Its categories that the host's fields acted on in the last step.
 };
 
 /// For a row that no instance has had.

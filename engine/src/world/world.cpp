@@ -195,24 +195,32 @@ Result<> World::replace(const Effect& effect, const Effect& replacement) {
     });
 }
 
-Result<ForceHandle> World::add_force(const Force& force) {
-    return simulating([&] { return state_->fields.add(force); });
+Result<ForceHandle> World::add_force(const Force& force, std::uint32_t mask) {
+    return simulating([&] { return state_->fields.add(force, mask); });
 }
 
 Result<> World::set_force(ForceHandle handle, const Force& force) {
     return simulating([&] { return state_->fields.set(handle, force); });
 }
 
+Result<> World::set_mask(ForceHandle handle, std::uint32_t mask) {
+    return state_->fields.set_mask(handle, mask);
+}
+
 Result<> World::remove_force(ForceHandle handle) {
     return state_->fields.remove(handle);
 }
 
-Result<ColliderHandle> World::add_collider(const Collider& collider) {
-    return simulating([&] { return state_->fields.add(collider); });
+Result<ColliderHandle> World::add_collider(const Collider& collider, std::uint32_t mask) {
+    return simulating([&] { return state_->fields.add(collider, mask); });
 }
 
 Result<> World::set_collider(ColliderHandle handle, const Collider& collider) {
     return simulating([&] { return state_->fields.set(handle, collider); });
+}
+
+Result<> World::set_mask(ColliderHandle handle, std::uint32_t mask) {
+    return state_->fields.set_mask(handle, mask);
 }
 
 Result<> World::remove_collider(ColliderHandle handle) {

@@ -176,6 +176,9 @@ MOTE_API mote_result mote_add_force(mote_world* world, const mote_force* force, 
                                     mote_error* error);
 MOTE_API mote_result mote_set_force(mote_world* world, mote_force_handle handle, const mote_force* force,
                                     mote_error* error);
+/// It acts on the emitters whose `category` has its bit in the mask; on all of them at first.
+MOTE_API mote_result mote_set_force_mask(mote_world* world, mote_force_handle handle, uint32_t mask,
+                                         mote_error* error);
 MOTE_API mote_result mote_remove_force(mote_world* world, mote_force_handle handle, mote_error* error);
 
 typedef int32_t mote_collider_type;
@@ -200,6 +203,9 @@ MOTE_API mote_result mote_add_collider(mote_world* world, const mote_collider* c
 /// The collider moves, turns and grows evenly over the next step.
 MOTE_API mote_result mote_set_collider(mote_world* world, mote_collider_handle handle,
                                        const mote_collider* collider, mote_error* error);
+/// As mote_set_force_mask.
+MOTE_API mote_result mote_set_collider_mask(mote_world* world, mote_collider_handle handle, uint32_t mask,
+                                            mote_error* error);
 MOTE_API mote_result mote_remove_collider(mote_world* world, mote_collider_handle handle, mote_error* error);
 
 // The whole world
