@@ -23,6 +23,8 @@ void add_memory(Report& report, const std::string& name, Workload& workload) {
 void add_small_effects(Report& report, const std::string& name, const Effect& effect) {
     constexpr std::size_t effects = 1000;
     Workload many = must(Workload::create(World(), variations(effect, effects)));
+    // Until the chunks that they have outgrown are given back.
+    for (int step = 0; step < 1800; ++step) many.step();
     const double kilobytes = static_cast<double>(many.world().status().bytes) / effects / 1024;
     report.add({"memory of a small " + name, kilobytes, "the limit", 8, Target::at_most(1), "KiB"});
 }

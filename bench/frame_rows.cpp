@@ -101,10 +101,17 @@ void add_own_targets(Report& report, const FrameSpec& spec) {
         report.add({"level, on two threads", times[0], "one thread", times[1], Target::speed_up(1.7)});
     } else if (spec.subject == Subject::fountain && spec.particles >= 1e5) {
         const FrameBenchmark fountain = set_up(spec);
-        fountain.run();  // The first draw may upload every particle.
-        const FrameCounts counts = fountain.count();
-        add_limit(fmt::format("fountain, {}: uploaded, a particle", short_count(spec.particles)),
-                  counts.uploaded_bytes / counts.particles, 1, "bytes");
+
+        constexpr int frames = 120;
+        double bytes_each = 0;
+        // The first draw uploads every particle, and the chunks take a lifetime to settle.
+        for (int frame = 0; frame < 2 * frames; ++frame) fountain.run();
+        for (int frame = 0; frame < frames; ++frame) {
+            const FrameCounts counts = fountain.count();
+            bytes_each += counts.uploaded_bytes / counts.particles / frames;
+        }
+        add_limit(fmt::format("fountain, {}: uploaded, a particle", short_count(spec.particles)), bytes_each,
+                  1, "bytes");
     } else if (spec.subject == Subject::crowd) {
         add_limit("additive crowd: draws", set_up(spec).count().draws, 1);
     } else if (spec.subject == Subject::level) {

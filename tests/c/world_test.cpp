@@ -134,6 +134,7 @@ TEST_F(CWorld, TakesForcesAsCppDoes) {
     force = {MOTE_FORCE_VORTEX, 5, {1, 0, 2}, 9, {0, 0, 1}, 3, 1, 0.25f, 1};
     expect_alike(mote_set_force(c, handle, &force, nullptr),
                  cpp.set_force(*added, {Force::Type::vortex, 5, {1, 0, 2}, 9, {0, 0, 1}, 3}));
+    expect_alike(mote_set_force_mask(c, handle, 2, nullptr), cpp.set_mask(*added, 2));
     expect_alike(mote_remove_force(c, handle, nullptr), cpp.remove_force(*added));
     EXPECT_EQ(mote_set_force(c, handle, &force, nullptr), MOTE_STALE_HANDLE);
     force.type = 99;
@@ -164,6 +165,7 @@ TEST_F(CWorld, TakesCollidersAndReportsEventsAsCppDoes) {
         EXPECT_TRUE(e.time == expected.time && e.id == expected.id && vec(e.position) == expected.position &&
                     vec(e.velocity) == expected.velocity && vec(e.normal) == expected.normal);
     }
+    expect_alike(mote_set_collider_mask(c, handle, 2, nullptr), cpp.set_mask(*added, 2));
     expect_alike(mote_remove_collider(c, handle, nullptr), cpp.remove_collider(*added));
     EXPECT_EQ(mote_remove_collider(c, handle, nullptr), MOTE_STALE_HANDLE);
 }
@@ -300,9 +302,11 @@ TEST_F(CWorld, RefusesNulls) {
     EXPECT_REFUSES_NULLS(mote_burst, c, it, 0U, 1U);
     EXPECT_REFUSES_NULLS(mote_add_force, c, &force, &force_handle);
     EXPECT_REFUSES_NULLS(mote_set_force, c, force_handle, &force);
+    EXPECT_REFUSES_NULLS(mote_set_force_mask, c, force_handle, 1U);
     EXPECT_REFUSES_NULLS(mote_remove_force, c, force_handle);
     EXPECT_REFUSES_NULLS(mote_add_collider, c, &collider, &collider_handle);
     EXPECT_REFUSES_NULLS(mote_set_collider, c, collider_handle, &collider);
+    EXPECT_REFUSES_NULLS(mote_set_collider_mask, c, collider_handle, 1U);
     EXPECT_REFUSES_NULLS(mote_remove_collider, c, collider_handle);
     EXPECT_REFUSES_NULLS(mote_set_budget, c, 1U);
     EXPECT_REFUSES_NULLS(mote_set_quality, c, 1.0f);

@@ -66,6 +66,26 @@ TEST(Memory, ParticlesLiveInTheHostsMemoryAt48BytesASlot) {
     EXPECT_EQ(purse.lent, 0);
 }
 
+TEST(Memory, ASmallEffectTakesLessThan8KiB) {
+    World world;
+    for (int count = 0; count < 200; ++count)
+        world.play(effect("rate = 25\nlifetime = [1, 3]\nsize_over_life = [[0, 1], [1, 0]]"));
+    // Until the chunks that they have outgrown are given back.
+    Pace(30).run(world, 31);
+    EXPECT_GT(world.status().live, 200 * 45);
+    EXPECT_LT(world.status().bytes, 200 * 8192);
+}
+
+TEST(Memory, ScratchGoesThoughItsBurstDiedWithinTheStep) {
+    World world;
+    const Instance instance = world.play(effect("lifetime = 0.5\nreport_deaths = true"));
+    must(world.burst(instance, 0, 100'000));
+    must(world.step(1));
+    ASSERT_EQ(world.events().size(), 100'000);
+    Pace(1).run(world, 60);
+    EXPECT_LT(world.status().bytes, 1U << 20U);
+}
+
 TEST(Memory, RunningOutDropsBirthsAndTheWorldGoesOn) {
     Purse purse;
     purse.limit = 1U << 20U;

@@ -83,14 +83,18 @@ struct Routed {
 
 /// How the chunks of one list go through a step.
 struct Passage {
-    bool newborn = false;
+    static constexpr std::int32_t varied = kernels::InstanceRecord::cleared;
+
     /// The span of all their instances, if that is one and the same, and clears nothing.
-    std::optional<std::int32_t> span;
+    std::int32_t span = varied;
+    bool newborn = false;
     bool in_place = false;  ///< The dead may stay in their slots.
     /// Closed-form particles may be disturbed: in the rows for which `near_rows` is not 0, or in all if it is
     /// null.
     bool near_host = false;
     const std::uint32_t* near_rows = nullptr;
+
+    bool is_together() const { return span != varied; }
 };
 
 struct StepKernels {

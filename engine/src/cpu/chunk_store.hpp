@@ -9,7 +9,8 @@
 namespace mote::cpu {
 
 /// The slots that a chunk can have.
-inline constexpr std::array<std::uint32_t, 7> chunk_strides{16, 32, 64, 112, 240, 496, chunk_size};
+inline constexpr std::array<std::uint32_t, 10> chunk_strides{16,  32,  48,  80,  112,
+                                                             176, 272, 432, 688, chunk_size};
 
 /// The smallest that holds so many particles, or else the largest.
 inline std::uint32_t stride_for(std::uint32_t particles) {

@@ -25,11 +25,11 @@ std::optional<Field> common(const Table<T>& table, std::uint32_t row, Field T::*
 }
 
 /// See Passage::span.
-std::optional<std::int32_t> common_span(const KernelInputs& inputs, std::uint32_t row) {
-    if (inputs.clears && common(inputs.params, row, &EmitterParams::cleared) != 0U) return std::nullopt;
+std::int32_t common_span(const KernelInputs& inputs, std::uint32_t row) {
+    if (inputs.clears && common(inputs.params, row, &EmitterParams::cleared) != 0U) return Passage::varied;
     const auto span = inputs.plan->own_clock ? common(inputs.params, row, &EmitterParams::span)
                                              : common(inputs.rows, row, &InstanceRecord::span);
-    return span != InstanceRecord::cleared ? span : std::nullopt;
+    return span.value_or(Passage::varied);
 }
 
 }  // namespace
@@ -117,7 +117,7 @@ JobList::Range CpuPools::add_living(std::uint32_t emitter) {
     for (Pool::List& list : state.pool.lists()) {
         if (list.chunks.empty()) continue;
         Passage passage{.span = common_span(state.inputs, list.row), .near_host = any_near};
-        passage.in_place = in_place && passage.span;
+        passage.in_place = in_place && passage.is_together();
         if (any_near && knows_paths) {
             passage.near_host = list.row == mixed_rows || state.near_rows[list.row] != 0;
             if (list.row == mixed_rows) passage.near_rows = state.near_rows.data();

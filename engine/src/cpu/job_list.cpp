@@ -23,8 +23,8 @@ void JobList::add(const KernelInputs& inputs, std::span<Chunk> chunks, const Pas
                                  ? std::max<std::size_t>(least_work / work_of(inputs, passage, chunk_size), 1)
                                  : chunks.size();
     for (std::size_t first = 0; first < chunks.size(); first += most) {
-        jobs_.push_back({&inputs, chunks.subspan(first, std::min(most, chunks.size() - first)), passage,
-                         passage.newborn ? cursors + first : nullptr});
+        jobs_.emplace_back(&inputs, chunks.subspan(first, std::min(most, chunks.size() - first)), passage,
+                           passage.newborn ? cursors + first : nullptr);
     }
 }
 

@@ -104,7 +104,7 @@ void Pool::compact(std::uint32_t list, const StepKernels& kernels) {
             kernels.move_tail(last, chunks[first], std::min(gap, last.count), columns_.count);
         }
     }
-    if (chunks.size() == 1 && 4 * chunks[0].living() <= chunks[0].stride &&
+    if (chunks.size() == 1 && 3 * chunks[0].living() <= chunks[0].stride &&
         chunks[0].stride != chunk_strides.front())
         shrink(chunks[0], kernels);
 }

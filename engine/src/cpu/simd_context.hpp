@@ -9,7 +9,7 @@ namespace mote::cpu {
 /// Asks for the share of some columns of the next chunk that falls to the vector at `first`.
 template <std::uint32_t First, std::uint32_t Count>
 [[gnu::always_inline]] inline void prefetch_columns(const Chunk& chunk, std::uint32_t first) {
-    if (first % words_in_line == 0)
+    if (first % words_in_line == 0 && chunk.stride == chunk_size)
         prefetch<Count * words_in_line>(
             reinterpret_cast<std::uintptr_t>(chunk.next + (First * chunk_size + first * Count)));
 }
@@ -42,6 +42,9 @@ decltype(auto) with_access(const KernelInputs& inputs, const Chunk& chunk, Visit
 
 template <class L, Access Mode = Access::consecutive>
 class SimdContext {
+    static constexpr bool picks = Mode == Access::picked;
+    static constexpr bool alike = Mode == Access::alike;
+
 public:
     using Lanes = L;
 
@@ -61,7 +64,7 @@ public:
 
     /// Likewise, but the lanes of the dead run too.
     template <class Visit>
-        requires(Mode != Access::picked)
+        requires(!picks)
     void for_each_slot_vector(const Chunk& chunk, Visit visit) {
         enter(chunk);
         const std::uint32_t count = chunk.count;
@@ -73,7 +76,7 @@ public:
 
     /// Calls `visit()` with the context on each vector of the slots of a SlotSet.
     template <class Set, class Visit>
-        requires(Mode == Access::picked)
+        requires(picks)
     void for_each_pick(const Chunk& chunk, const Set& set, Visit visit) {
         std::uint32_t slots[Set::size + width<L>];
         std::uint32_t count = 0;
@@ -87,6 +90,14 @@ public:
             if ((varying_row_ | varying_params_) != 0) store(cache_.picked_owners, word(column::owner));
             visit();
         }
+    }
+
+    /// Calls `visit(slot)` for each running lane of the mask.
+    template <class Visit>
+        requires(picks)
+    void for_each_slot(Mask<L> mask, Visit visit) const {
+        for (unsigned left = lane_bits(running_ && mask); left != 0; left &= left - 1)
+            visit(picks_[std::countr_zero(left)]);
     }
 
     /// The lanes that hold particles, and that the enclosing `when` or `loop` has not left out.
@@ -118,7 +129,7 @@ public:
     Uint<L> table(Uint<L> index) const { return gather(inputs_.tables, index); }
 
     auto instance() {
-        if constexpr (Mode == Access::alike) {
+        if constexpr (alike) {
             return record(cache_.one_row);
         } else {
             return InstanceRecords<InstanceRecord, L>{cache_.row_table, owners(), cache_.row, stale_row_};
@@ -126,7 +137,7 @@ public:
     }
 
     auto params() {
-        if constexpr (Mode == Access::alike) {
+        if constexpr (alike) {
             return record(cache_.one_params);
         } else {
             return InstanceRecords<EmitterParams, L>{cache_.params_table, owners(), cache_.params,
@@ -136,8 +147,7 @@ public:
 
     bool has_size_or_tint() const { return inputs_.size_or_tint; }
     bool has_rotations() const {
-        return Mode == Access::alike ? (cache_.one_row.flags & InstanceRecord::rotated) != 0
-                                     : inputs_.rotated;
+        return alike ? (cache_.one_row.flags & InstanceRecord::rotated) != 0 : inputs_.rotated;
     }
     bool has_disturbed() const { return is_rare(moving_); }
     bool has_movement() const { return inputs_.moving; }
@@ -155,7 +165,7 @@ public:
 
     /// These read and write any array that has a word for each slot.
     Uint<L> read(const std::uint32_t* words) const {
-        if constexpr (Mode == Access::picked) {
+        if constexpr (picks) {
             return gather_at<L>(words, picks_);
         } else {
             return load<Uint<L>>(words + first_);
@@ -164,7 +174,7 @@ public:
 
     void write(std::uint32_t* words, Uint<L> value) {
         if (depth_ > 0) value = select(running_, value, read(words));
-        if constexpr (Mode == Access::picked) {
+        if constexpr (picks) {
             std::uint32_t each[width<L>];
             store(each, value);
             // From the last, since the idle lanes repeat a slot.
@@ -261,7 +271,7 @@ private:
         const auto narrowed = [&]<class T>(const Table<T>& table) {
             return chunk.row == mixed_rows ? table : Table<T>{table.records, table.records + chunk.row, 0, 0};
         };
-        if constexpr (Mode == Access::alike) {
+        if constexpr (alike) {
             cache_.one_row = *narrowed(inputs_.rows).typical;
             cache_.one_params = *narrowed(inputs_.params).typical;
         } else {
@@ -279,7 +289,7 @@ private:
     }
 
     const std::uint32_t* owners() const {
-        return Mode == Access::picked ? cache_.picked_owners : words_ + column::owner * stride_ + first_;
+        return picks ? cache_.picked_owners : words_ + column::owner * stride_ + first_;
     }
 
     /// Calls `visit(value, lanes)` with each value that a running lane has.

@@ -24,6 +24,8 @@ public:
         }
     }
 
+    void add(std::uint32_t slot) { set_word(slot / 64, word(slot / 64) | std::uint64_t{1} << slot % 64); }
+
     /// Unmarks the slots from `end` on, of the vector that holds it.
     void cut(std::uint32_t end) {
         set_word(end / 64, word(end / 64) & ((std::uint64_t{1} << (end % 64)) - 1));

@@ -57,34 +57,52 @@ MOTE_KERNEL void init_chunk(const KernelInputs& inputs, const Chunk& chunk, Birt
     });
 }
 
-/// For closed-form particles whose instances all take `span` ticks. It only reads.
-MOTE_KERNEL [[gnu::noinline]] void find_expired(const Chunk& chunk, std::int32_t span, SlotSet<L>& gone) {
+/// Marks the particles that have from `least` to `most` ticks left.
+MOTE_KERNEL [[gnu::noinline]] void find_by_ticks(const Chunk& chunk, std::int32_t least, std::int32_t most,
+                                                 SlotSet<L>& found) {
     const std::uint32_t* stored = chunk.column(column::ticks_left);
-    // From 1 to `span` ticks left, by one signed comparison.
-    const Uint<L> least = chunk.elapsed + 1 + 0x80000000U;
-    const Int<L> end = as_int(as_uint(span) + 0x80000000U);
+    // One signed comparison tests both ends.
+    const Uint<L> start = chunk.elapsed + as_uint(least) + 0x80000000U;
+    const Int<L> end = as_int(as_uint(most) + 1 - as_uint(least) + 0x80000000U);
     const std::uint32_t count = chunk.count;
-    const std::uint32_t* next = chunk.next + std::size_t{column::ticks_left} * chunk_size;
+    const std::uint32_t* next = chunk.next + std::size_t{column::ticks_left} * chunk.stride;
 #pragma GCC unroll 2
     for (std::uint32_t first = 0; first < count; first += lanes) {
         __builtin_prefetch(next + first);
-        gone.mark(first, as_int(load<Uint<L>>(stored + first) - least) < end);
+        found.mark(first, as_int(load<Uint<L>>(stored + first) - start) < end);
     }
-    gone.cut(count);
+    found.cut(count);
 }
 
-/// For other closed-form particles.
-MOTE_KERNEL [[gnu::noinline]] void age_chunk(const KernelInputs& inputs, const Chunk& chunk, bool newborn,
-                                             Fates<L>& fates) {
+/// Ages particles whose instances all take `span` ticks, without a write.
+void age_together(const EmitterPlan& plan, Chunk& chunk, std::int32_t span, Fates<L>& fates) {
+    find_by_ticks(chunk, fewest_ticks_left(plan.columns), span - plan.values.linger, fates.gone);
+    if (plan.death_events) find_by_ticks(chunk, 1, span, fates.died);
+    chunk.elapsed += as_uint(span);
+}
+
+/// Ages any others, while the clock of their list moves by `ticks`. It fills in their Spans, and returns the
+/// longest.
+MOTE_KERNEL [[gnu::noinline]] std::int32_t age_each(const KernelInputs& inputs, Chunk& chunk, bool newborn,
+                                                    std::int32_t ticks, std::uint32_t* spans,
+                                                    Fates<L>& fates) {
     InstanceCache<L> cache;
     Context ctx(inputs, cache);
+    Int<L> longest = 0;
     ctx.for_each_slot_vector(chunk, [&](std::uint32_t first) {
         const StepEntry<L> entry = enter_step(ctx, newborn);
-        const Mask<L> present = ctx.running() && entry.left > 0;
-        const Int<L> death = select(present, entry.natural_death(), Int<L>(0));
-        fates.gone.mark(first, leave_step(ctx, entry, Int<L>(0), death) && present);
+        const Mask<L> present = ctx.running() && entry.left >= fewest_ticks_left(ctx.plan.columns);
+        const Int<L> death = select(present, entry.natural_death(), Int<L>(-long_gone));
+        set_ticks_left(ctx, ticks - death);
+        fates.gone.mark(first, has_gone(ctx, entry, death) && present);
         fates.died.mark(first, has_just_died(entry, death) && present);
+        if (!chunk.moving) return;
+        const Int<L> span = select(present, start_of_substeps(ctx, entry), Int<L>(0));
+        ctx.write(spans, as_uint(span));
+        longest = max(longest, span);
     });
+    chunk.elapsed += as_uint(ticks);
+    return chunk.moving ? largest_lane(longest) : 0;
 }
 
 MOTE_KERNEL [[gnu::noinline]] void raise_deaths(const KernelInputs& inputs, const Chunk& chunk,
@@ -115,11 +133,7 @@ void remove(Chunk& chunk, const SlotSet<L>& slots, std::uint32_t columns) {
 
 SlotSet<L> find_dead(const Chunk& chunk, const Columns& columns) {
     SlotSet<L> dead;
-    const std::uint32_t* stored = chunk.column(column::ticks_left);
-    const Int<L> fewest = fewest_ticks_left(columns);
-    for (std::uint32_t first = 0; first < chunk.count; first += lanes)
-        dead.mark(first, as_int(load<Uint<L>>(stored + first) - chunk.elapsed) < fewest);
-    dead.cut(chunk.count);
+    find_by_ticks(chunk, std::numeric_limits<std::int32_t>::min(), fewest_ticks_left(columns) - 1, dead);
     return dead;
 }
 
@@ -127,12 +141,11 @@ MOTE_KERNEL void purge(Chunk& chunk, const Columns& columns) {
     remove(chunk, find_dead(chunk, columns), columns.count);
 }
 
-/// Whether the dead have stayed long enough. Those among moving particles cost time in each step, and ticks
-/// wrap.
+/// A purge has the chunk uploaded again, so it waits until the dead are two thirds; or a quarter among moving
+/// particles, where they cost time in each step. It also comes before their ticks could wrap.
 bool is_due_for_purge(const Chunk& chunk, std::int32_t span) {
-    const bool clock_turned =
-        (chunk.elapsed ^ (chunk.elapsed - as_uint(span))) >> 28U != 0 || span >> 28U != 0;
-    return chunk.dead * (chunk.moving ? 4 : 2) > chunk.count || clock_turned;
+    const bool clock_turned = (chunk.elapsed ^ (chunk.elapsed - as_uint(span))) >> 28U != 0;
+    return chunk.dead * 12 > chunk.count * (chunk.moving ? 3 : 8) || clock_turned;
 }
 
 /// Counts those that have gone, and removes them or leaves them in place.
@@ -151,7 +164,7 @@ void bury(const KernelInputs& inputs, Chunk& chunk, const Passage& passage, Slot
 
     const bool had_dead = chunk.dead != 0;
     chunk.dead += count;
-    if (passage.in_place && !is_due_for_purge(chunk, inputs.plan->substeps ? 0 : *passage.span)) {
+    if (passage.in_place && !is_due_for_purge(chunk, passage.span)) {
         if (columns.trail == 0) return;
         gone.for_each(chunk.count, [&](std::uint32_t slot) {
             chunk.column(column::ticks_left)[slot] = as_uint(long_gone) + chunk.elapsed;
@@ -165,29 +178,24 @@ void bury(const KernelInputs& inputs, Chunk& chunk, const Passage& passage, Slot
 MOTE_KERNEL void advance_chunk(const KernelInputs& inputs, Chunk& chunk, const Passage& passage,
                                EventSink& sink) {
     const EmitterPlan& plan = *inputs.plan;
+    // So that the ticks of the dead cannot wrap.
+    if (chunk.dead != 0 && (!passage.is_together() || passage.span >> 28U != 0)) purge(chunk, plan.columns);
     const bool was_moving = chunk.moving;
     chunk.moving = plan.substeps ||
                    ((was_moving || passage.near_host) && disturb_chunk<native_isa>(inputs, chunk, passage));
     if (was_moving && !chunk.moving) chunk.stamp = 0;
 
     Fates<L> fates;
-    const std::uint32_t ticks = plan.substeps ? 0 : as_uint(passage.span.value_or(0));
-    const bool only_reads = passage.span && !chunk.moving;
-    if (only_reads) {
-        find_expired(chunk, *passage.span, fates.gone);
-        chunk.elapsed += ticks;
-    } else if (chunk.moving) {
-        // It keeps up with the clock of its list.
-        std::uint32_t* stored = chunk.column(column::ticks_left);
-        for (std::uint32_t first = 0; ticks != 0 && first < chunk.count; first += lanes)
-            store(stored + first, load<Uint<L>>(stored + first) + ticks);
-        chunk.elapsed += ticks;
-        substep_chunk<native_isa>(inputs, chunk, passage.newborn, sink, fates);
+    alignas(cache_line) std::uint32_t each_span[chunk_size];
+    Spans spans{max(passage.span, 0), nullptr};
+    if (passage.is_together() && chunk.moving == plan.substeps) {
+        age_together(plan, chunk, passage.span, fates);
     } else {
-        age_chunk(inputs, chunk, passage.newborn, fates);
-        chunk.stamp = 0;
+        spans = {age_each(inputs, chunk, passage.newborn, spans.longest, each_span, fates), each_span};
+        if (!passage.is_together()) chunk.stamp = 0;
     }
-    if (plan.death_events) raise_deaths(inputs, chunk, only_reads ? fates.gone : fates.died, sink);
+    if (chunk.moving && spans.longest > 0) substep_chunk<native_isa>(inputs, chunk, spans, sink, fates);
+    if (plan.death_events) raise_deaths(inputs, chunk, fates.died, sink);
     bury(inputs, chunk, passage, fates.gone, sink);
 }
 

@@ -39,41 +39,68 @@ struct alignas(cache_line) Scratch {
     }
 };
 
+/// A sub-step, from one `ago` to another.
+struct Interval {
+    Int<L> start, end;
+
+    Int<L> ticks() const { return start - end; }
+};
+
+/// Its particles have aged already, so the `ago` of each one's death is minus its ticks_left.
 struct Block {
-    Block(const KernelInputs& given, bool all_newborn, EventSink& events)
-        : inputs(given), sink(events), newborn(all_newborn) {}
+    Block(const KernelInputs& given, EventSink& events, Fates<L>& all)
+        : inputs(given), sink(events), fates(all) {}
 
     const KernelInputs& inputs;
     EventSink& sink;
-    bool newborn;
+    Fates<L>& fates;  ///< Of the whole chunk, in which the block starts at `offset`.
+    std::uint32_t offset = 0;
     Chunk chunk{};
-    bool has_forces = false;                   ///< `forces` has been filled in.
-    bool far_out = false;                      ///< Some particle may be; see kernels::displaced.
     const std::uint32_t* following = nullptr;  ///< The words of the next block, to prefetch.
+    Spans spans{};
+    std::int32_t passed = 0;  ///< Ticks that earlier sub-steps have taken.
 
-    // The `ago`s of the sub-step that is under way, and of each particle's death. One that takes none has two
-    // alike.
-    Scratch<std::int32_t> start, end, death;
+    bool has_forces = false;  ///< `forces` has been filled in.
+    L farthest = 0.0f;        ///< In each lane, the largest coordinate at the sub-step's start.
     Scratch<Vec3<float>> forces;
-    Scratch<Motion<float>> before;  ///< At the sub-step's start. Until the flight, it holds the Midpoint.
+    Scratch<Motion<float>> before;  ///< At the sub-step's start, once the flight has been taken.
 
+    /// The sub-step that is under way, for a particle that outlives it.
     template <class Ctx>
-    Mask<L> moves(const Ctx& ctx) const {
-        return start.get(ctx) > end.get(ctx);
+    Interval whole(Ctx& ctx) const {
+        const Int<L> start = spans.each == nullptr ? Int<L>(spans.longest - passed)
+                                                   : max(as_int(ctx.read(spans.each)) - passed, Int<L>(0));
+        return {start, end_of_substep(ctx, start)};
     }
 
-    /// The dead, and the slots past the last, have no part in the step.
+    /// The part of it that each particle takes.
     template <class Ctx>
-    StepEntry<L> entry(Ctx& ctx) const {
-        StepEntry<L> entry = enter_step(ctx, newborn);
-        entry.span =
-            select(chunk.dead != 0 ? ctx.running() && !is_gone(ctx) : ctx.running(), entry.span, Int<L>(0));
-        return entry;
+    Interval taken(Ctx& ctx) const {
+        const Interval all = whole(ctx);
+        return {all.start, min(max(all.end, -ticks_left(ctx)), all.start)};
+    }
+
+    template <class Ctx>
+    Mask<L> moves(Ctx& ctx) const {
+        const Interval part = taken(ctx);
+        return part.start > part.end;
     }
 
     template <class Ctx>
     Vec3<L> acceleration(Ctx& ctx) const {
         return steady_acceleration(ctx) + (has_forces ? bounded(forces.get(ctx)) : Vec3<L>::all(0.0f));
+    }
+
+    template <class Ctx>
+    Midpoint<L> midpoint(Ctx& ctx) const {
+        const Interval all = whole(ctx);
+        return midpoint_of(ctx, get<Motion<float>>(ctx, column::position), all.start, all.ticks());
+    }
+
+    /// Taken anew, for the few particles that need more of it than where it ends.
+    template <class Ctx>
+    Flight<L> flight(Ctx& ctx, Interval part) const {
+        return fly(ctx, before.get(ctx), acceleration(ctx), part.ticks(), drag_integrals(ctx, part.ticks()));
     }
 
     /// Calls `visit(ctx, first)` on each vector.
@@ -100,33 +127,10 @@ struct Block {
     }
 };
 
-/// Returns whether any particle has another sub-step after this one.
-template <Access Mode, bool First>
-MOTE_PASS bool begin_substep(Block& block) {
-    const bool needs_midpoints = !block.inputs.plan->forces.empty() || block.inputs.host != nullptr;
-    Mask<L> more = false;
-    Mask<L> far = false;
-    block.for_each_vector<Mode>(block.inputs, [&](auto& ctx, std::uint32_t) {
-        Int<L> start, death;
-        if constexpr (First) {
-            const StepEntry<L> entry = block.entry(ctx);
-            start = start_of_substeps(ctx, entry);
-            death = entry.natural_death();
-            block.death.put(ctx, death);
-        } else {
-            start = block.end.get(ctx);
-            death = block.death.get(ctx);
-        }
-        const Int<L> end = end_of_substep(ctx, start, death);
-        block.start.put(ctx, start);
-        block.end.put(ctx, end);
-        more = more || end > max(death, Int<L>(0));
-        const Motion<L> motion = get<Motion<float>>(ctx, column::position);
-        far = far || (is_far_out(motion.position) && start > end);
-        if (needs_midpoints) block.before.put(ctx, midpoint_of(ctx, motion, start, start - end));
-    });
-    block.far_out = lane_bits(far) != 0;
-    return lane_bits(more) != 0;
+/// The `ago` of each particle's birth.
+template <class Ctx>
+Int<L> birth_of(Ctx& ctx) {
+    return lifetime_of(ctx) - ticks_left(ctx);
 }
 
 /// `add(ctx, sum, midpoint)` returns the new sum.
@@ -136,7 +140,7 @@ MOTE_PASS void add_forces(Block& block, const KernelInputs& inputs, Add add) {
     block.for_each_vector<Mode>(inputs, [&](auto& ctx, std::uint32_t) {
         if (Slow && lane_bits(block.moves(ctx)) == 0) return;
         const Vec3<L> sum = has_forces ? block.forces.get(ctx) : Vec3<L>::all(0.0f);
-        block.forces.put(ctx, add(ctx, sum, block.before.get<Midpoint<float>>(ctx)));
+        block.forces.put(ctx, add(ctx, sum, block.midpoint(ctx)));
     });
 }
 
@@ -160,16 +164,16 @@ MOTE_PASS Extent<float> enclose(const Block& block, BoxOf box_of) {
     block.for_each_vector<Mode>(block.inputs, [&](auto& ctx, std::uint32_t) {
         all = select(block.moves(ctx), all | box_of(ctx), all);
     });
-    const Transposed<L, Extent<float>> each(all);
-    Extent<float> box = each.lane(0);
-    for (std::uint32_t lane = 1; lane < width<L>; ++lane) box = box | each.lane(lane);
-    return box;
+    const auto largest = [](Vec3<L> v) {
+        return Vec3<float>{largest_lane(v.x), largest_lane(v.y), largest_lane(v.z)};
+    };
+    return {-largest(-all.low), largest(all.high)};
 }
 
 template <Access Mode>
 void add_forces_of_host(Block& block) {
     const Extent<float> box = enclose<Mode>(block, [&](auto& ctx) {
-        const Vec3<L> position = storage_to_world(ctx).point(block.before.get<Vec3<float>>(ctx));
+        const Vec3<L> position = storage_to_world(ctx).point(block.midpoint(ctx).position);
         return Extent<L>{position, position};
     });
     const HostFieldSets near{.forces =
@@ -182,68 +186,88 @@ void add_forces_of_host(Block& block) {
     });
 }
 
-/// Moves the particles as if nothing were in their way.
-template <Access Mode, bool FarOut>
-MOTE_PASS void take_flight(Block& block) {
-    // Nearly all particles take sub-steps of one length.
-    Int<L> known_ticks = -1;
+/// Moves the particles that outlive the sub-step, as if nothing were in their way, and marks those that die
+/// in it. With `Together`, all have the same sub-step. Returns whether any goes on to another.
+template <Access Mode, bool Together>
+MOTE_PASS bool take_flight(Block& block, Picks& dying) {
+    Interval whole{0, 0};
     DragIntegrals<L> integrals{0.0f, 0.0f};
+    L farthest = 0.0f;
+    Mask<L> goes_on = false;
     block.for_each_vector<Mode>(block.inputs, [&](auto& ctx, std::uint32_t first) {
-        if (first % words_in_line == 0) {
+        if (Together && first % words_in_line == 0 && block.following != nullptr) {
 #pragma GCC unroll 9
             for (std::size_t c = 0; c <= column::size; ++c)
                 __builtin_prefetch(block.following + c * chunk_size + first, 1, 2);
         }
-        const Mask<L> moves = block.moves(ctx);
-        const Int<L> end = block.end.get(ctx);
-        const Int<L> ticks = block.start.get(ctx) - end;
-        if (lane_bits(moves && ticks != known_ticks) != 0) [[unlikely]] {
-            known_ticks = select(moves, ticks, known_ticks);
-            integrals = drag_integrals(ctx, known_ticks);
+        if (!Together || first == 0) {
+            whole = block.whole(ctx);
+            integrals = drag_integrals(ctx, whole.ticks());
         }
+        const Int<L> death = -ticks_left(ctx);
+        const Mask<L> stays = Together ? death > whole.end : death > whole.end || whole.start == 0;
+        dying.mark(first, stays && death < whole.start && whole.start > 0);
+        goes_on = goes_on || (death < whole.end && whole.end > 0);
+
         const Motion<L> before = get<Motion<float>>(ctx, column::position);
         block.before.put(ctx, before);
-        const Flight<L> flight = fly(ctx, before, block.acceleration(ctx), ticks, integrals);
-        Motion<L> after{before.position + flight.sweep.translation, flight.velocity};
-        if constexpr (FarOut)
-            after.position = displaced(ctx, before.position, flight.sweep.translation,
-                                       block.death.get(ctx) + lifetime_of(ctx) - end, ticks);
-        put(ctx, column::position, select(moves, after, before));
+        farthest = max(farthest, select(death < whole.start, largest_coordinate(before.position), L(0.0f)));
+        const Flight<L> flight = fly(ctx, before, block.acceleration(ctx), whole.ticks(), integrals);
+        put(ctx, column::position,
+            select(stays, before, Motion<L>{before.position + flight.sweep.translation, flight.velocity}));
+    });
+    block.farthest = farthest;
+    return lane_bits(goes_on) != 0;
+}
+
+/// Puts right the flights that have started far out.
+MOTE_PASS void displace_far_out(const Block& block) {
+    block.for_each_moving<Access::consecutive>(block.inputs, [&](auto& ctx, std::uint32_t) {
+        const Interval part = block.taken(ctx);
+        const Sweep<L> sweep = block.flight(ctx, part).sweep;
+        ctx.when(part.start > part.end, [&] {
+            put(ctx, column::position,
+                displaced(ctx, sweep.from, sweep.translation, birth_of(ctx) - part.end, part.ticks()));
+        });
     });
 }
 
 template <Access Mode>
-MOTE_PASS void mark_plane_hits(const Block& block, const ColliderData plane, Picks& hits) {
+MOTE_PASS Picks near_plane(const Block& block, const ColliderData& plane) {
+    Picks hits;
+    PlaneGuard<L> guard{Vec3<L>::all(0.0f), 0.0f};
     block.for_each_vector<Mode>(block.inputs, [&](auto& ctx, std::uint32_t first) {
+        if (Mode != Access::alike || first == 0) guard = guard_of(ctx, ctx.record(plane), block.farthest);
         hits.mark(first, block.moves(ctx) &&
-                             may_end_behind(ctx, ctx.record(plane), get<Vec3<float>>(ctx, column::position)));
+                             guard.is_touched(get<Vec3<float>>(ctx, column::position), own_radius(ctx)));
     });
+    return hits;
 }
 
 template <Access Mode, Whose Owner>
-MOTE_PASS void mark_hits(const Block& block, const KernelInputs& inputs, Picks& hits) {
+MOTE_PASS Picks near_colliders(const Block& block, const KernelInputs& inputs) {
+    Picks hits;
     block.for_each_moving<Mode>(inputs, [&](auto& ctx, std::uint32_t first) {
         const Vec3<L> from = block.before.get<Vec3<float>>(ctx);
-        const Int<L> end = block.end.get(ctx);
+        const Interval part = block.taken(ctx);
         const Sweep<L> sweep{from, get<Vec3<float>>(ctx, column::position) - from,
-                             seconds(ctx, block.start.get(ctx) - end)};
+                             seconds(ctx, part.ticks())};
         Mask<L> near = false;
-        ctx.when(block.moves(ctx), [&] { near = may_hit<Owner>(ctx, sweep, end); }, near);
+        ctx.when(block.moves(ctx), [&] { near = may_hit<Owner>(ctx, sweep, part.end); }, near);
         hits.mark(first, near);
     });
+    return hits;
 }
 
 template <Access Mode>
 void find_own_hits(const Block& block, Picks& hits) {
     const std::vector<ColliderData>& colliders = block.inputs.plan->colliders;
     const auto is_plane = [](const ColliderData& collider) { return collider.kind == ColliderKind::plane; };
-    if ((block.inputs.turning && !block.inputs.plan->local) || !std::ranges::all_of(colliders, is_plane))
-        return mark_hits<Mode, Whose::effects>(block, block.inputs, hits);
-    for (const ColliderData& plane : colliders) {
-        Picks found;
-        mark_plane_hits<Mode>(block, plane, found);
-        hits |= found;
+    if ((block.inputs.turning && !block.inputs.plan->local) || !std::ranges::all_of(colliders, is_plane)) {
+        hits |= near_colliders<Mode, Whose::effects>(block, block.inputs);
+        return;
     }
+    for (const ColliderData& plane : colliders) hits |= near_plane<Mode>(block, plane);
 }
 
 template <Access Mode>
@@ -258,101 +282,119 @@ void find_host_hits(const Block& block, Picks& hits) {
     if (near.colliders.mask == 0) return;
     KernelInputs inputs = block.inputs;
     inputs.host = &near;
-    Picks found;
-    mark_hits<Access::consecutive, Whose::hosts>(block, inputs, found);
-    hits |= found;
+    hits |= near_colliders<Access::consecutive, Whose::hosts>(block, inputs);
 }
 
-MOTE_PASS void collide_picks(Block& block, const Picks& hits) {
-    block.for_each_pick(hits, [&](auto& ctx) {
+/// Takes the sub-step again with all its care, for particles that may hit something or that die in it.
+MOTE_PASS void collide_picks(Block& block, const Picks& picks) {
+    block.for_each_pick(picks, [&](auto& ctx) {
+        const Interval part = block.taken(ctx);
+        const Int<L> death = -ticks_left(ctx);
+        const Int<L> birth = birth_of(ctx);
         const Motion<L> before = block.before.get(ctx);
-        const Vec3<L> acceleration = block.acceleration(ctx);
-        SubstepState<L> state{before, block.end.get(ctx), block.death.get(ctx)};
-        const Int<L> ticks = block.start.get(ctx) - state.ago;
-        const Flight<L> flight = fly(ctx, before, acceleration, ticks, drag_integrals(ctx, ticks));
-        const Int<L> death = state.death;
-        state = collide(ctx, flight, before.velocity, acceleration, death + lifetime_of(ctx) - state.ago,
-                        ticks, state);
+        const SubstepState<L> state =
+            collide(ctx, block.flight(ctx, part), before.velocity, block.acceleration(ctx), birth - part.end,
+                    part.ticks(), {before, part.end, death});
         put(ctx, column::position, state.motion);
-        if (!ctx.any(state.death != death)) return;
-        block.end.put(ctx, state.ago);
-        block.death.put(ctx, state.death);
+
+        const Mask<L> killed = state.death != death;
+        if (!ctx.any(killed)) return;
+        set_ticks_left(ctx, -state.death);
+        ctx.when(killed, [&] {
+            put(ctx, column::lifetime,
+                as_uint(birth - state.death) | (ctx.word(column::lifetime) & disturbed_bit));
+        });
+        ctx.for_each_slot(killed, [&](std::uint32_t slot) { block.fates.died.add(block.offset + slot); });
+        ctx.for_each_slot(killed && state.death >= ctx(ctx.plan.values.linger),
+                          [&](std::uint32_t slot) { block.fates.gone.add(block.offset + slot); });
     });
 }
 
 MOTE_PASS void fire_along_paths(Block& block) {
-    const auto birth = [&](auto& ctx) {
-        return enter_step(ctx, block.newborn).natural_death() + lifetime_of(ctx);
-    };
     Picks due;
-    block.for_each_moving<Access::consecutive>(block.inputs, [&](auto& ctx, std::uint32_t first) {
-        const Int<L> until = fired_until(block.end.get(ctx), block.death.get(ctx));
+    block.for_each_moving<Access::alike>(block.inputs, [&](auto& ctx, std::uint32_t first) {
+        const Int<L> until = fired_until(block.taken(ctx).end, -ticks_left(ctx));
         Mask<L> fires = false;
         for (std::size_t index = 0; index < ctx.plan.sub_emitters.size(); ++index) {
             const SubEmitterPlan& sub = ctx.plan.sub_emitters[index];
             if (sub.trigger == Trigger::path)
-                fires = fires || firing_time(ctx, index, birth(ctx),
+                fires = fires || firing_time(ctx, index, birth_of(ctx),
                                              ctx.word(ctx.plan.columns.firings + sub.index)) >= until;
         }
         due.mark(first, fires && block.moves(ctx));
     });
     block.for_each_pick(due, [&](auto& ctx) {
-        const Int<L> death = block.death.get(ctx);
-        fire_along_path(
-            ctx, birth(ctx), SubstepState<L>{block.before.get(ctx), block.start.get(ctx), death},
-            SubstepState<L>{get<Motion<float>>(ctx, column::position), block.end.get(ctx), death});
+        const Interval part = block.taken(ctx);
+        const Int<L> death = -ticks_left(ctx);
+        fire_along_path(ctx, birth_of(ctx), SubstepState<L>{block.before.get(ctx), part.start, death},
+                        SubstepState<L>{get<Motion<float>>(ctx, column::position), part.end, death});
     });
 }
 
-/// Returns the ring indices that it wrote, as Chunk::sampled.
+// These two read nothing of the instances, and return the ring indices that they wrote, as Chunk::sampled.
+
 MOTE_PASS std::uint64_t extend_trails(const Block& block) {
     std::uint64_t sampled = 0;
-    block.for_each_moving<Access::alike>(block.inputs, [&](auto& ctx, std::uint32_t) {
-        extend_trail(ctx, block.before.get<Vec3<float>>(ctx), get<Vec3<float>>(ctx, column::position),
-                     block.start.get(ctx) - block.end.get(ctx));
+    block.for_each_vector<Access::alike>(block.inputs, [&](auto& ctx, std::uint32_t) {
+        ctx.when(block.moves(ctx), [&] {
+            extend_trail(ctx, block.before.get<Vec3<float>>(ctx), get<Vec3<float>>(ctx, column::position),
+                         block.taken(ctx).ticks());
+        });
         sampled = ctx.sampled();
     });
     return sampled;
 }
 
-/// Likewise. The block starts at slot `offset` of its chunk.
-template <Access Mode>
-MOTE_PASS std::uint64_t finish_step(const Block& block, std::uint32_t offset, Fates<L>& fates) {
+MOTE_PASS std::uint64_t shrink_trails(const Block& block) {
     std::uint64_t sampled = 0;
-    block.for_each_vector<Mode>(block.inputs, [&](auto& ctx, std::uint32_t first) {
-        const Mask<L> present = block.chunk.dead != 0 ? ctx.running() && !is_gone(ctx) : ctx.running();
-        const StepEntry<L> entry = block.entry(ctx);
-        const Int<L> death = block.death.get(ctx);
-        fates.gone.mark(offset + first, leave_step(ctx, entry, block.end.get(ctx), death) && present);
-        if (ctx.plan.death_events) fates.died.mark(offset + first, has_just_died(entry, death) && present);
+    block.for_each_vector<Access::alike>(block.inputs, [&](auto& ctx, std::uint32_t) {
+        const Int<L> death = -ticks_left(ctx);
+        ctx.when(death >= 0 && !is_gone(ctx),
+                 [&] { linger(ctx, lifetime_of(ctx), min(death, block.whole(ctx).start)); });
         sampled = ctx.sampled();
     });
     return sampled;
 }
 
+/// Returns whether any particle goes on to another sub-step.
 template <Access Mode>
-MOTE_KERNEL void step_blocks(Block& block, Chunk& chunk, Fates<L>& fates) {
+bool take_substep(Block& block, Chunk& chunk) {
     const EmitterPlan& plan = *block.inputs.plan;
     const HostFieldSets* host = block.inputs.host;
-    for (std::uint32_t offset = 0; offset < chunk.count; offset += block_size) {
-        block.chunk = chunk.part(offset, min(chunk.count - offset, block_size));
-        block.following = offset + block_size < chunk.count ? block.chunk.words + block_size : chunk.next;
-        for (bool more = begin_substep<Mode, true>(block);; more = begin_substep<Mode, false>(block)) {
-            block.has_forces = false;
-            for (const ForceData& force : plan.forces) add_force<Mode>(block, force);
-            if (host != nullptr && host->forces.acts_on(plan.values.category))
-                add_forces_of_host<Mode>(block);
-            block.far_out ? take_flight<Mode, true>(block) : take_flight<Mode, false>(block);
-            Picks hits;
-            if (!plan.colliders.empty()) find_own_hits<Mode>(block, hits);
-            if (host != nullptr && host->colliders.acts_on(plan.values.category))
-                find_host_hits<Mode>(block, hits);
-            if (hits.count(block.chunk.count) != 0) collide_picks(block, hits);
-            if (plan.columns.firings != 0) fire_along_paths(block);
-            if (plan.columns.trail != 0) chunk.sampled |= extend_trails(block);
-            if (!more) break;
-        }
-        chunk.sampled |= finish_step<Mode>(block, offset, fates);
+    block.has_forces = false;
+    for (const ForceData& force : plan.forces) add_force<Mode>(block, force);
+    if (host != nullptr && host->forces.acts_on(plan.values.category)) add_forces_of_host<Mode>(block);
+
+    Picks dying;
+    const bool goes_on = block.spans.each == nullptr ? take_flight<Mode, true>(block, dying)
+                                                     : take_flight<Mode, false>(block, dying);
+    if (lane_bits(block.farthest >= far_out) != 0) displace_far_out(block);
+
+    // Mostly it does not matter where a particle dies.
+    const bool deaths_matter = !plan.sub_emitters.empty() || plan.leads_to_reports || plan.columns.trail != 0;
+    Picks picks = deaths_matter ? dying : Picks();
+    if (!plan.colliders.empty()) find_own_hits<Mode>(block, picks);
+    if (host != nullptr && host->colliders.acts_on(plan.values.category)) find_host_hits<Mode>(block, picks);
+    if (picks.count(block.chunk.count) != 0) collide_picks(block, picks);
+
+    if (plan.columns.firings != 0) fire_along_paths(block);
+    if (plan.columns.trail != 0) chunk.sampled |= extend_trails(block);
+    return goes_on;
+}
+
+template <Access Mode>
+MOTE_KERNEL void step_blocks(Block& block, Chunk& chunk, Spans spans) {
+    const EmitterPlan& plan = *block.inputs.plan;
+    for (block.offset = 0; block.offset < chunk.count; block.offset += block_size) {
+        const std::uint32_t rest = chunk.count - block.offset;
+        block.chunk = chunk.part(block.offset, min(rest, block_size));
+        block.spans = {spans.longest, spans.each != nullptr ? spans.each + block.offset : nullptr};
+        block.following = rest > block_size           ? block.chunk.words + block_size
+                          : chunk.count == chunk_size ? chunk.next
+                                                      : nullptr;
+        for (block.passed = 0; take_substep<Mode>(block, chunk);) block.passed += plan.values.longest_substep;
+        block.passed = 0;
+        if (plan.columns.trail != 0) chunk.sampled |= shrink_trails(block);
     }
 }
 
@@ -380,13 +422,19 @@ bool disturb_chunk(const KernelInputs& inputs, const Chunk& chunk, const Passage
 }
 
 template <Isa, class Lanes>
-MOTE_KERNEL void substep_chunk(const KernelInputs& inputs, Chunk& chunk, bool newborn, EventSink& sink,
+MOTE_KERNEL void substep_chunk(const KernelInputs& inputs, Chunk& chunk, Spans spans, EventSink& sink,
                                Fates<Lanes>& fates) {
-    Block block(inputs, newborn, sink);
-    with_access(inputs, chunk, [&]<Access Mode>() { step_blocks<Mode>(block, chunk, fates); });
+    // The rest of the last vector is taken for dead, so that no pass has to leave it out.
+    if (const std::uint32_t last = chunk.count / width<L> * width<L>; last != chunk.count) {
+        std::uint32_t* left = chunk.column(column::ticks_left) + last;
+        store(left, select(as_int(lane_numbers<L>()) < as_int(chunk.count - last), load<Uint<L>>(left),
+                           Uint<L>(as_uint(long_gone) + chunk.elapsed)));
+    }
+    Block block(inputs, sink, fates);
+    with_access(inputs, chunk, [&]<Access Mode>() { step_blocks<Mode>(block, chunk, spans); });
 }
 
 template bool disturb_chunk<native_isa>(const KernelInputs&, const Chunk&, const Passage&);
-template void substep_chunk<native_isa>(const KernelInputs&, Chunk&, bool, EventSink&, Fates<L>&);
+template void substep_chunk<native_isa>(const KernelInputs&, Chunk&, Spans, EventSink&, Fates<L>&);
 
 }  // namespace mote::cpu

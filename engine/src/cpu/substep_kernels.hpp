@@ -18,8 +18,15 @@ struct Fates {
 template <Isa>
 bool disturb_chunk(const KernelInputs& inputs, const Chunk& chunk, const Passage& passage);
 
-/// Takes a chunk through a step, with sub-steps for the particles that need them.
+/// The `ago` from which each particle of a chunk takes sub-steps.
+struct Spans {
+    std::int32_t longest;
+    const std::uint32_t* each;  ///< By slot; null when all have the longest.
+};
+
+/// Takes the particles of a chunk through a step by which they have already aged, and adds those that
+/// colliders kill to `fates`.
 template <Isa, class L>
-void substep_chunk(const KernelInputs& inputs, Chunk& chunk, bool newborn, EventSink& sink, Fates<L>& fates);
+void substep_chunk(const KernelInputs& inputs, Chunk& chunk, Spans spans, EventSink& sink, Fates<L>& fates);
 
 }  // namespace mote::cpu

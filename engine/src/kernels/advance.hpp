@@ -36,7 +36,7 @@ StepEntry<L> enter_step(Ctx& ctx, Condition newborn) {
 /// A box in the world that holds all that a particle touches in this step, while its centre stays in `path`.
 template <class Ctx, class L>
 Extent<L> touched_by(Ctx& ctx, const Extent<L>& path) {
-    const Extent<L> box = path.grown(size_at_birth(ctx) * ctx(ctx.plan.values.collision_radius));
+    const Extent<L> box = path.grown(own_radius(ctx));
     return ctx.plan.local ? swept_into_world(ctx.instance(), box) : box;
 }
 
@@ -69,19 +69,18 @@ Int<L> start_of_substeps(Ctx& ctx, const StepEntry<L>& entry) {
     return ctx.plan.substeps ? entry.start() : select(is_disturbed(ctx), entry.start(), Int<L>(0));
 }
 
-/// For a particle that has come as far as `ago`, and has its `death` there or later. Returns whether it has
-/// gone.
-template <class Ctx, class L>
-Mask<L> leave_step(Ctx& ctx, const StepEntry<L>& entry, Int<L> ago, Int<L> death) {
-    set_ticks_left(ctx, -death);
-    const Int<L> linger = ctx(ctx.plan.values.linger);
-    if (ctx.plan.columns.trail != 0) {
-        // A collider may have cut the life short. The age runs on, and the trail shrinks to where it died.
-        put(ctx, column::lifetime, max(lifetime_of(ctx) - (death - entry.natural_death()), Int<L>(1)));
-        const Vec3<L> end = get<Vec3<float>>(ctx, column::position);
-        extend_trail(ctx, end, end, min(ago, linger));
-    }
-    return entry.is_cleared() || death >= linger;
+/// After its death, `ago` ticks before the end of the step, a particle's trail shrinks to where it died.
+/// `lifetime` is as long as it has lived.
+template <class Ctx, class L = LanesOf<Ctx>>
+void linger(Ctx& ctx, Int<L> lifetime, Int<L> ago) {
+    put(ctx, column::lifetime, max(lifetime, Int<L>(1)));
+    const Vec3<L> end = get<Vec3<float>>(ctx, column::position);
+    extend_trail(ctx, end, end, min(ago, ctx(ctx.plan.values.linger)));
+}
+
+template <class Ctx, class L = LanesOf<Ctx>>
+Mask<L> has_gone(Ctx& ctx, const StepEntry<L>& entry, Int<L> death) {
+    return entry.is_cleared() || death >= ctx(ctx.plan.values.linger);
 }
 
 template <class L>
@@ -107,9 +106,11 @@ Mask<L> advance(Ctx& ctx, StepEntry<L> entry) {
         run_substeps(ctx, state.death + lifetime_of(ctx), state);
         put(ctx, column::position, state.motion);
     }
-    const Mask<L> gone = leave_step(ctx, entry, state.ago, state.death);
+    set_ticks_left(ctx, -state.death);
+    if (ctx.plan.columns.trail != 0)
+        linger(ctx, lifetime_of(ctx) - (state.death - entry.natural_death()), state.ago);
     if (ctx.plan.death_events) ctx.when(has_just_died(entry, state.death), [&] { raise_death(ctx); });
-    return gone;
+    return has_gone(ctx, entry, state.death);
 }
 
 /// Moves all that is stored in world space, for a shift of the origin.

@@ -102,9 +102,9 @@ struct Ball {
 };
 
 template <class Space, class L>
-Ball<L> ball_round(const RelativeSweep<L>& path, Float<L> own_radius, Space space) {
+Ball<L> ball_round(const RelativeSweep<L>& path, Float<L> radius, Space space) {
     const Vec3<L> centre = space.inverse().point(path.from);
-    return {centre, space.inverse().scaled(rough_length(path.translation) + own_radius) * 1.001f +
+    return {centre, space.inverse().scaled(rough_length(path.translation) + radius) * 1.001f +
                         rough_length(centre) * 1e-6f};
 }
 
@@ -115,6 +115,11 @@ Mask<L> meets_reach(const Ball<L>& ball, const Record& collider) {
     return dot(offset, offset) <= reach * reach;
 }
 
+template <class Ctx>
+auto own_radius(Ctx& ctx) {
+    return size_at_birth(ctx) * ctx(ctx.plan.values.collision_radius);
+}
+
 enum class Whose { effects, hosts };
 
 /// Calls `visit(kind, collider, space, approach)` with each collider, but for the solids that are far from
@@ -122,12 +127,11 @@ enum class Whose { effects, hosts };
 template <Whose Owner, class Ctx, class L, class Visit, class Changed>
 void for_each_collider(Ctx& ctx, const Sweep<L>& sweep, const SweepTimes<L>& times, Visit visit,
                        Changed& changed) {
-    const Float<L> own_radius = size_at_birth(ctx) * ctx(ctx.plan.values.collision_radius);
+    const Float<L> radius = own_radius(ctx);
     const auto consider = [&](ColliderKind kind, const auto& collider, auto space, RelativeSweep<L> path) {
         path.from = path.from - space.point(collider[&ColliderData::position]);
         if constexpr (Owner == Whose::hosts) path = against_collider(ctx, kind, collider, space, path, times);
-        const Approach<L> approach{path, space.scaled(collider[&ColliderData::radius]) + own_radius,
-                                   sweep.from};
+        const Approach<L> approach{path, space.scaled(collider[&ColliderData::radius]) + radius, sweep.from};
         visit(kind, collider, space, approach);
     };
     if constexpr (Owner == Whose::effects) {
@@ -139,14 +143,14 @@ void for_each_collider(Ctx& ctx, const Sweep<L>& sweep, const SweepTimes<L>& tim
                 look(ColliderKind::plane);
             } else {
                 ctx.when(
-                    meets_reach(ball_round(path, own_radius, space), ctx.record(own)),
-                    [&] { look(own.kind); }, changed);
+                    meets_reach(ball_round(path, radius, space), ctx.record(own)), [&] { look(own.kind); },
+                    changed);
             }
         }
     } else {
         const auto space = world_to_storage(ctx);
         const RelativeSweep<L> path = seen_from(ctx, space, sweep, times);
-        const Ball<L> ball = ball_round(path, own_radius, space);
+        const Ball<L> ball = ball_round(path, radius, space);
         ctx.each_host_collider(
             Extent<L>::around(ball.centre, ball.radius),
             [&](ColliderKind kind, const auto& collider) { consider(kind, collider, space, path); }, changed);
@@ -168,18 +172,26 @@ Mask<L> may_hit(Ctx& ctx, const Sweep<L>& sweep, Int<L> end) {
     return may;
 }
 
-/// For one of the effect's planes, while its instance does not turn: whether a sub-step that ends at `to` may
-/// hit it. It does less than may_hit, and is true more often.
-template <class Ctx, class Record, class L>
-Mask<L> may_end_behind(Ctx& ctx, const Record& plane, Vec3<L> to) {
+/// One of the effect's planes in the particles' space, moved out to cover its instance's drift and rounding.
+/// While the instance does not turn, only a sub-step that ends behind it can hit the plane.
+template <class L>
+struct PlaneGuard {
+    Vec3<L> normal;
+    Float<L> height;
+
+    Mask<L> is_touched(Vec3<L> position, Float<L> radius) const {
+        return dot(position, normal) - radius < height;
+    }
+};
+
+/// No coordinate of a particle is larger than `farthest`.
+template <class Ctx, class Record, class L = LanesOf<Ctx>>
+PlaneGuard<L> guard_of(Ctx& ctx, const Record& plane, std::type_identity_t<Float<L>> farthest) {
     const auto space = effect_to_storage(ctx);
     const Vec3<L> normal = space.direction(plane[&ColliderData::axes].y);
     const Vec3<L> point = space.point(plane[&ColliderData::position]);
-    const Vec3<L> heights = (to - point) * normal;
-    const Float<L> slack =
-        abs(dot(space.drift(), normal)) * 1.001f + rough_length(point * normal) * 1e-6f + 1e-4f;
-    return heights.x + heights.y + heights.z <
-           size_at_birth(ctx) * ctx(ctx.plan.values.collision_radius) + rough_length(heights) * 1e-6f + slack;
+    const Float<L> rounding = (rough_length(point) + farthest) * 2e-6f + 1e-4f;
+    return {normal, dot(point, normal) + abs(dot(space.drift(), normal)) * 1.001f + rounding};
 }
 
 /// `first`, unless one of these colliders is met before it.

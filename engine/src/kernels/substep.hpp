@@ -23,20 +23,18 @@ struct SubstepState {
     auto fields() { return std::tie(motion, ago, death); }
 };
 
-/// The `ago` at which a particle's next sub-step ends; its own when it has none to take.
+/// The `ago` at which a whole sub-step ends. A particle that dies in it stops short of that.
 template <class Ctx, class L = LanesOf<Ctx>>
-Int<L> end_of_substep(Ctx& ctx, Int<L> ago, Int<L> death) {
-    return min(max(max(death, Int<L>(0)), ago - ctx(ctx.plan.values.longest_substep)), ago);
+Int<L> end_of_substep(Ctx& ctx, Int<L> start) {
+    return max(start - ctx(ctx.plan.values.longest_substep), Int<L>(0));
 }
 
-/// Where and when a sub-step's forces are taken. Its middle makes this the leapfrog method, in which orbits
-/// stay orbits.
+/// Where and when forces are taken: the middle of the whole sub-step. That makes this the leapfrog method, in
+/// which orbits stay orbits.
 template <class L>
 struct Midpoint {
     Vec3<L> position;
     Int<L> ago;
-
-    auto fields() { return std::tie(position, ago); }
 };
 
 template <class Ctx, class L>
@@ -88,8 +86,8 @@ Flight<L> fly(Ctx& ctx, const Motion<L>& start, Vec3<L> acceleration, Int<L> tic
 constexpr float far_out = 128;
 
 template <class L>
-Mask<L> is_far_out(Vec3<L> position) {
-    return max(abs(position.x), max(abs(position.y), abs(position.z))) >= far_out;
+Float<L> largest_coordinate(Vec3<L> position) {
+    return max(abs(position.x), max(abs(position.y), abs(position.z)));
 }
 
 /// `from + travel`, for a move of `ticks` that ends at `age`.
@@ -114,7 +112,7 @@ Vec3<L> displaced(Ctx& ctx, Vec3<L> from, Vec3<L> travel, Int<L> age, Int<L> tic
         [[unlikely]] to =
             bounded(Vec3<L>{along(from.x, travel.x), along(from.y, travel.y), along(from.z, travel.z)});
     };
-    ctx.when(is_far_out(from), by_whole_gaps, to);
+    ctx.when(largest_coordinate(from) >= far_out, by_whole_gaps, to);
     return to;
 }
 
@@ -204,9 +202,10 @@ void fire_along_path(Ctx& ctx, Int<L> birth, const SubstepState<L>& from, const 
 template <class Ctx, class L>
 void take_substep(Ctx& ctx, Int<L> birth, SubstepState<L>& state) {
     const SubstepState<L> from = state;
-    const Int<L> end = end_of_substep(ctx, from.ago, from.death);
+    const Int<L> whole_end = end_of_substep(ctx, from.ago);
+    const Int<L> end = max(whole_end, from.death);
     const Int<L> ticks = from.ago - end;
-    const Midpoint<L> middle = midpoint_of(ctx, from.motion, from.ago, ticks);
+    const Midpoint<L> middle = midpoint_of(ctx, from.motion, from.ago, from.ago - whole_end);
     Vec3<L> forces = Vec3<L>::all(0.0f);
     for (const ForceData& force : ctx.plan.forces)
         forces = add_own_force(ctx, forces, force.kind, ctx.record(force), middle);

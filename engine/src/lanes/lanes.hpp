@@ -160,6 +160,16 @@ Uint<L> lane_numbers() {
     return load<Uint<L>>(numbers);
 }
 
+/// Of floats or signed words.
+template <class V>
+auto largest_lane(V values) {
+    std::conditional_t<std::same_as<V, Int<V>>, std::int32_t, float> each[width<V>];
+    store(each, values);
+    auto largest = each[0];
+    for (const auto value : each) largest = max(largest, value);
+    return largest;
+}
+
 /// The numbers of the lanes whose bits are set, from the lowest, and then any lanes.
 template <class L>
 Uint<L> set_lanes(unsigned bits) {

@@ -136,31 +136,35 @@ Result<> World::step(double dt) {
         ++state.backend->profiler.step;
         state.fields.step(dt, environment);
         Result<> stepped;
+        std::uint64_t requested = 0;
         const auto note = [&](Result<> result) {
             if (!result) stepped = std::move(result);
         };
-        for (const auto& group : state.groups) {
-            // Without memory for a copy, it stays as it is.
-            if (world::is_sparse(*group) && world::compact(*group, *state.backend))
-                state.renumber_refs(*group);
-            if (group->instances.size() != 0) note(group->stepper.begin_step(dt, environment));
-        }
-        bool first_round = true;
-        do {
+        // There may be thousands of effects, more than the caches hold, so they are gone through as seldom as
+        // can be.
+        for (bool first_round = true, more = true; std::exchange(more, false); first_round = false) {
             state.stepping.clear();
             for (const auto& group : state.groups) {
+                if (first_round) {
+                    // Without memory for a copy, it stays as it is.
+                    if (world::is_sparse(*group) && world::compact(*group, *state.backend))
+                        state.renumber_refs(*group);
+                    if (group->instances.size() != 0) note(group->stepper.begin_step(dt, environment));
+                    // These may all have gone again by the end of the step.
+                    for (const EffectGroup::Request& request : group->requests)
+                        requested += request.order.count;
+                }
                 if (!group->stepper.is_stepping()) continue;
                 if (!first_round) group->event_reader.count_drops();
                 group->stepper.write_round(environment);
+                more |= group->stepper.is_stepping();
                 state.stepping.push_back(group->pools.get());
             }
             note(state.backend->step(environment, state.stepping));
             state.fields.hold_still();
-            first_round = false;
-            state.demand.recent_load =
-                std::max(state.demand.recent_load, state.backend->population() + state.refs.size());
-        } while (std::ranges::any_of(state.groups,
-                                     [](const auto& group) { return group->stepper.is_stepping(); }));
+            const std::uint64_t load = std::max(state.backend->population(), requested) + state.refs.size();
+            state.demand.recent_load = std::max(state.demand.recent_load, load);
+        }
         for (const auto& group : state.groups) state.read_events(*group);
         return stepped;
     });
