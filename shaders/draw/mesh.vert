@@ -8,7 +8,7 @@ uniform float u_mesh_width;  // At size 1.
 
 flat out int v_mirrored;
 
-void main() {
+void make_vertex() {
     float size = abs(a_position.w);
     float drawn = max(size, least_pixels * pixel_width(a_position.xyz) / u_mesh_width);
     place(a_position.xyz + orient(a_vertex, a_orientation, a_position.w) * drawn, a_color);

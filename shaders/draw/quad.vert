@@ -2,7 +2,7 @@
 
 uniform vec2 u_proportions;  // Of the picture. The longer side is 1.
 
-void main() {
+void make_vertex() {
     vec3 centre = a_position.xyz;
     vec2 spin = u_has_spin ? a_spin : vec2(0.0);
     vec2 size = abs(a_position.w) * u_proportions;

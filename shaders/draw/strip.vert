@@ -58,7 +58,7 @@ Joint joint_at(vec3 from, vec3 position, vec3 to, bool forwards, float half_widt
     return joint;
 }
 
-void main() {
+void make_vertex() {
     float strand = a_spin1.y;
     vec3 first = a_position1.xyz, last = a_position2.xyz;
     vec2 widths = abs(vec2(a_position1.w, a_position2.w));

@@ -15,7 +15,8 @@ TEST(RadixSort, AgreesWithAComparisonSortWhateverTheSpreadOfTheKeys) {
     std::mt19937 random;
     RadixSort sorter;
     for (int trial = 0; trial < 300; ++trial) {
-        const std::uint32_t count = random() % (2U << random() % 18);
+        const std::uint32_t count =
+            trial % 50 < 2 ? 300000 : random() % (2U << random() % 18);  // The largest are divided first.
         std::vector<std::uint32_t> first(count), second(count), last(count);
         const auto fill = [&](std::vector<std::uint32_t>& words) {
             const std::uint32_t base = random();

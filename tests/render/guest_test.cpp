@@ -21,6 +21,7 @@ Effect medley() {
     cube.mesh.name = "cube";
     cube.shape.position = {10, 10, 9};
     streak.speed = 20;
+    streak.bursts = {{.count = 130}};  // Enough to be resident.
     streak.trail = Trail{};
     streak.blend = Blend::multiply;
     return effect_of({quartered(50), smoke, cube, streak});
@@ -195,9 +196,10 @@ TEST_P(Guest, AHostThatTracksStatePaysForNoQuery) {
 
 TEST_P(Guest, APreparedEffectCompilesNothingMore) {
     must(renderer->prepare(medley()));
-    EXPECT_EQ(renderer->statistics().shaders_compiled, 5);
+    // Each of its five sources, from streams and resident.
+    EXPECT_EQ(renderer->statistics().shaders_compiled, 10);
     reference();
-    EXPECT_EQ(renderer->statistics().shaders_compiled, 5);
+    EXPECT_EQ(renderer->statistics().shaders_compiled, 10);
     EXPECT_EQ(renderer->statistics().draw_calls, 5);
 }
 

@@ -69,14 +69,17 @@ struct HostTexture {
 struct RendererOptions {
     /// With false, a draw neither queries nor restores the state that it changes.
     bool restore_state = true;
+    /// Where it does not, this lets it leave pixel unpacking at its defaults too. Otherwise it cannot keep
+    /// particles on the GPU, and uploads all of them for each view.
+    bool reset_unpacking = false;
 };
 
 /// What the last draw did. Times are seconds on the CPU.
 struct DrawStatistics {
     std::uint32_t draw_calls = 0;
     std::size_t uploaded_bytes = 0;
-    double extract_time = 0;  ///< Curves, culling and sorting, written straight into the GPU's buffer.
-    double upload_time = 0;   ///< Mapping and releasing that buffer.
+    double extract_time = 0;  ///< Culling and sorting, and writing streams straight into the GPU's buffer.
+    double upload_time = 0;   ///< Mapping and releasing that buffer, and sending resident particles.
     double draw_time = 0;
     std::uint64_t shaders_compiled = 0;  ///< Since the renderer was made.
 };
@@ -90,7 +93,7 @@ public:
     Renderer& operator=(Renderer&&) noexcept;
     ~Renderer();
 
-    /// Compiles the effect's shaders and uploads its textures and meshes, which its first draw would do.
+    /// Compiles the effect's shaders and uploads its textures and meshes, which its draws would do.
     Result<> prepare(const Effect& effect);
 
     /// Draws a world of either back end. It leaves the world as it was, so any number of views may follow.

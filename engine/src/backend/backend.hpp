@@ -177,6 +177,8 @@ public:
     virtual Result<> step(const Environment& environment, std::span<Pools* const> pools) = 0;
     /// Whether it can hold each particle against a view for less than it can tell where clumps are.
     virtual bool culls_each_particle() const = 0;
+    /// The tight bounds of these sources, no two of one emitter, are about to be asked for.
+    virtual void measure_ahead(std::span<const BatchSource* const> /*sources*/) {}
     /// Appends the batches that have something to show. `memory` has room for all the draws.
     virtual Result<> extract(const DrawPlan& plan, std::span<std::byte> memory,
                              std::vector<Batch>& batches) = 0;

@@ -37,13 +37,17 @@ std::size_t BatchSource::most_padding() const {
     return padding;
 }
 
+Batch BatchSource::without_streams(std::uint32_t count) const {
+    return {.effect = *effect,
+            .emitter = emitter,
+            .kind = kind,
+            .count = count,
+            .mirrors = mirrors,
+            .world_axes = *world_axes};
+}
+
 Batch BatchSource::lay_out(std::uint32_t particles, std::size_t& cursor) const {
-    Batch batch{.effect = *effect,
-                .emitter = emitter,
-                .kind = kind,
-                .count = particles * elements_per_particle(),
-                .mirrors = mirrors,
-                .world_axes = *world_axes};
+    Batch batch = without_streams(particles * elements_per_particle());
     cursor = place_streams(
         *this, particles, cursor,
         [&](const kernels::StreamFormat& format, std::size_t start) { format.set_start(batch, start); });

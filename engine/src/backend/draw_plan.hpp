@@ -45,6 +45,8 @@ struct BatchSource {
     std::size_t bytes_for(std::uint32_t particles) const;
     /// The most that one more batch adds to those.
     std::size_t most_padding() const;
+    /// A batch whose offsets are yet to be set.
+    Batch without_streams(std::uint32_t count) const;
     /// Places the streams of so many particles from `cursor` on, and moves it past them.
     Batch lay_out(std::uint32_t particles, std::size_t& cursor) const;
 };

@@ -67,6 +67,14 @@ struct KeyColumns {
     std::uint32_t* words[kernels::key_words];
 };
 
+/// Where the first words of a chunk's sort keys go.
+struct Depths {
+    std::uint32_t* by_slot;  ///< With room for a whole chunk.
+    // For just the particles that are drawn
+    std::uint32_t* packed;
+    std::uint32_t* indices;
+};
+
 /// The part of a DrawPlan that the kernels of one source read.
 struct Routing {
     const kernels::Route* routes;  ///< By clump. With none, all particles go to target 0.
@@ -119,14 +127,20 @@ struct ReadKernels {
                            std::byte* scratch);
     void (*write_keys)(const KernelInputs&, Chunk, std::uint32_t place, Batch::Kind, const Routing&,
                        KeyColumns);
+    /// Takes the living that have a target, or all of them without `targets`. Slot 0 has the index `first`.
+    void (*write_depths)(const KernelInputs&, const Chunk&, const Routing&, const std::uint32_t* targets,
+                         std::uint32_t first, Depths);
     Routed (*route)(const KernelInputs&, Chunk, const Routing&, std::uint32_t* targets);
     /// Appends the particles that have a target to `to`, which has room for them and for a vector more, and
     /// their targets likewise.
     void (*pack)(Chunk from, const std::uint32_t* targets, std::uint32_t columns, Chunk& to,
                  std::uint32_t* to_targets);
-    /// Grow `bounds[clump]` to hold each particle: as it is, or until it dies.
+    /// Grow `bounds[clump]` to hold each particle: as it is but for its trail, or until it dies.
     void (*bound_now)(const KernelInputs&, Chunk, kernels::ClumpBounds<float>* bounds);
     void (*bound_until_death)(const KernelInputs&, Chunk, kernels::ClumpBounds<float>* bounds);
+    /// Likewise, to hold so many of the newest samples of each trail.
+    void (*bound_samples)(const KernelInputs&, const Chunk&, std::uint32_t count,
+                          kernels::ClumpBounds<float>* bounds);
     /// Grows `extents[row]` to hold each particle.
     void (*measure)(const KernelInputs&, Chunk, kernels::Extent<float>* extents);
     /// Writes the particles of one row from `next` on, and returns their end.

@@ -21,6 +21,7 @@ std::int64_t time_of(const StepInput& input, std::uint32_t row) {
 
 void ClumpTracker::begin_step(const StepInput& input) {
     current_ = {};
+    trails_.begin_step(input);
     has_paths_ &= !input.paths_changed && input.step - last_asked_ < idle_steps;
     if (!has_paths_) return;
     // A new clump's period is taken to start when it is first asked for.
@@ -72,14 +73,20 @@ void ClumpTracker::join_paths(const Subject& subject, std::vector<ClumpBounds>& 
 }
 
 void ClumpTracker::measure_now(const Subject& subject, std::vector<ClumpBounds>& bounds) {
+    const bool has_trails = subject.inputs.plan->columns.trail != 0;
+    if (has_trails) trails_.begin(subject.input, *subject.inputs.plan);
     for (const Pool::List& list : subject.pool.lists()) {
         if (list.row != mixed_rows && list.population() >= fills_its_paths && is_closed_form(subject) &&
             subject.input.sites.empty()) {
             bounds[list.row] = bounds[list.row] | this->bounds(subject, Fit::loose)[list.row];
             continue;
         }
-        for (const Chunk chunk : list.chunks) subject.kernels.bound_now(subject.inputs, chunk, bounds.data());
+        for (const Chunk& chunk : list.chunks) {
+            subject.kernels.bound_now(subject.inputs, chunk, bounds.data());
+            if (has_trails) trails_.add(subject.kernels, subject.inputs, chunk);
+        }
     }
+    if (has_trails) trails_.finish(bounds);
 }
 
 std::span<const ClumpBounds> ClumpTracker::bounds(const Subject& subject, Fit fit) {

@@ -2,6 +2,7 @@
 
 #include "backend/backend.hpp"
 #include "cpu/pool.hpp"
+#include "cpu/trail_bounds.hpp"
 
 namespace mote::cpu {
 
@@ -32,15 +33,18 @@ public:
     void forget() {
         has_paths_ = false;
         current_ = {};
+        trails_.forget();
     }
     void begin_step(const StepInput& input);
     /// The clump has no particles from before this step's births.
     void clear(std::uint32_t clump) {
+        trails_.clear(clump);
         if (has_paths_) births_[0][clump] = births_[1][clump] = ClumpBounds::none();
     }
     void add_births(const Subject& subject, std::span<const Chunk> chunks);
     std::size_t bytes() const {
-        return footprint(answers_[0], answers_[1], answers_[2], births_[0], births_[1], opened_);
+        return footprint(answers_[0], answers_[1], answers_[2], births_[0], births_[1], opened_) +
+               trails_.bytes();
     }
 
 private:
@@ -49,6 +53,7 @@ private:
 
     std::array<std::vector<ClumpBounds>, 3> answers_;  ///< By Fit.
     std::array<bool, 3> current_{};
+    TrailBounds trails_;
 
     // By clump: the paths of the particles born since `opened_`, and of those born in the period before. A
     // period lasts as long as a particle can, so all earlier ones have gone.

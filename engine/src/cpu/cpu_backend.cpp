@@ -1,7 +1,7 @@
 #include "cpu/cpu_backend.hpp"
 
 #include "cpu/cpu_pools.hpp"
-#include "cpu/extractor.hpp"
+#include "cpu/view_work.hpp"
 #include "lanes/dispatch.hpp"
 
 namespace mote::cpu {
@@ -28,33 +28,47 @@ public:
 
     Result<> extract(const DrawPlan& plan, std::span<std::byte> memory,
                      std::vector<Batch>& batches) override {
-        extractor_->extract(plan, memory, batches);
+        views_->extract(plan, memory, batches);
         return {};
     }
+
+    void measure_ahead(std::span<const BatchSource* const> sources) override { views_->measure(sources); }
+    ViewWork& views() { return *views_; }
 
     std::uint64_t population() const override { return shared_.live; }
 
     std::size_t overhead() const override {
-        return shared_.store.idle_bytes() + extractor_->bytes() + shared_.scratch_bytes();
+        return shared_.store.idle_bytes() + views_->bytes() + shared_.scratch_bytes();
     }
 
     void trim() override { shared_.store.trim(); }
 
     void release_scratch() override {
         shared_.store.release();
-        extractor_.emplace(shared_);
+        views_.emplace(shared_);
         shared_.release_scratch();
     }
 
 private:
     SharedState shared_;
-    std::optional<Extractor> extractor_{std::in_place, shared_};
+    std::optional<ViewWork> views_{std::in_place, shared_};
 };
 
 }  // namespace
 
 std::shared_ptr<Backend> make_backend(Isa isa, ParallelFor parallel_for, std::pmr::memory_resource* memory) {
     return std::make_shared<CpuBackend>(isa, std::move(parallel_for), memory);
+}
+
+void list_draws(Backend& backend, const DrawPlan& plan, DrawLists& lists) {
+    static_cast<CpuBackend&>(backend).views().list(plan, lists);
+}
+
+void extract_others(Backend& backend, const DrawPlan& plan, const DrawLists& lists,
+                    std::span<std::byte> memory, std::size_t start,
+                    std::vector<std::optional<Batch>>& batches) {
+    batches.resize(plan.draws.size());
+    static_cast<CpuBackend&>(backend).views().extract(plan, lists.sources, {memory.data(), start, batches});
 }
 
 }  // namespace mote::cpu

@@ -44,45 +44,30 @@ void gather_elements(const std::byte* from, std::byte* to, std::span<const Radix
 }  // namespace
 
 std::size_t Extractor::bytes() const {
-    return selection_.bytes() + sorter_.bytes() +
-           footprint(batches_, direct_, staged_, targets_, streams_, writes_, keys_, staged_targets_, starts_,
+    return footprint(direct_, staged_, targets_, streams_, writes_, keys_, staged_targets_, starts_, places_,
                      things_, staging_, scratch_);
 }
 
-void Extractor::extract(const DrawPlan& plan, std::span<std::byte> memory, std::vector<Batch>& batches) {
-    memory_ = memory;
-    cursor_ = 0;
-    batches_.clear();
-    batches_.resize(plan.draws.size());
-    for (const DrawPlan::Source& source : plan.sources) {
-        if (source.draws != 0) extract(plan, source);
-    }
-    for (std::optional<Batch>& batch : batches_) {
-        if (batch) batches.push_back(*std::move(batch));
-    }
-    batches_.clear();
-}
-
-void Extractor::extract(const DrawPlan& plan, const DrawPlan::Source& source) {
+void Extractor::extract(const DrawPlan& plan, const DrawPlan::Source& source, Output& output) {
     auto& pools = static_cast<CpuPools&>(*source.pools);
     const CpuTimer timer(shared_.profiler, pools.costs[source.emitter].extract_seconds);
     const KernelInputs inputs = pools.inputs(source.emitter);
-    static constexpr kernels::ViewData no_view{};
-    const Routing routing{plan.routes.data() + source.first_route, plan.cuts.data(),
-                          plan.view ? &*plan.view : &no_view, source.biased};
+    const Routing routing = routing_of(plan, source);
     const bool sorted = source.is_sorted(plan.view);
     targets_.assign(source.targets, {});
-    const std::uint32_t places = divide(selection_.select(source, inputs, routing), source, sorted);
-    const std::size_t start = cursor_;
-    lay_out(plan, source);
+    selection_.select(source, inputs, routing, {});
+    const std::uint32_t places = divide(selection_.pack(source.plan->columns.count), source, sorted);
+    const std::size_t start = output.cursor;
+    lay_out(plan, source, output);
 
-    const bool bypass_cache = pools.pool(source.emitter).bytes() + (cursor_ - start) > cache_bytes &&
-                              reinterpret_cast<std::uintptr_t>(memory_.data()) % lanes::cache_line == 0;
+    const bool bypass_cache = pools.pool(source.emitter).bytes() + (output.cursor - start) > cache_bytes &&
+                              reinterpret_cast<std::uintptr_t>(output.memory) % lanes::cache_line == 0;
     writes_.clear();
-    // Full chunks first, so that they stay aligned.
+    // Where the order cannot show, full chunks go first, so that they stay aligned.
+    const bool in_order = source.plan->mixing == kernels::Mixing::covers;
     for (const bool full : {true, false}) {
         for (const Run& run : direct_) {
-            if ((run.chunk.count == chunk_size) != full) continue;
+            if ((in_order || run.chunk.count == chunk_size) != full) continue;
             Target& target = targets_[run.target];
             streams_[target.draw].bypass_cache = bypass_cache;
             writes_.push_back({run.chunk, std::exchange(target.next, target.next + run.chunk.count),
@@ -107,18 +92,19 @@ void Extractor::extract(const DrawPlan& plan, const DrawPlan::Source& source) {
         }
     }
     for (const std::uint32_t draw : plan.draws_of(source)) {
-        if (batches_[draw] && source.is_strip()) close_strips(*batches_[draw], memory_.data());
+        if (output.batches[draw] && source.is_strip()) close_strips(*output.batches[draw], output.memory);
     }
 }
 
 /// Divides the runs into direct and staged ones, and counts each target's. Returns the places that staging
 /// takes.
 std::uint32_t Extractor::divide(std::span<const Run> runs, const BatchSource& source, bool sorted) {
-    // A direct run may write past its end, which must not be into another target. A trail's strand is its
-    // place, so two that are side by side must not have been placed in different ways.
-    const bool one_target_each = source.plan->mixing != kernels::Mixing::covers || targets_.size() == 1;
-    const bool stage_all = sorted || !one_target_each ||
-                           (source.is_strip() &&
+    // A direct run may write past its end, which must not be into another target. Runs that are side by side
+    // must all be placed in one way where their order shows, and where their places are their trails'
+    // strands.
+    const bool covers = source.plan->mixing == kernels::Mixing::covers;
+    const bool stage_all = sorted || (covers && targets_.size() > 1) ||
+                           ((covers || source.is_strip()) &&
                             std::ranges::any_of(runs, [](const Run& run) { return run.targets != nullptr; }));
     direct_.clear();
     staged_.clear();
@@ -143,7 +129,7 @@ std::uint32_t Extractor::divide(std::span<const Run> runs, const BatchSource& so
 }
 
 /// Makes the source's batches, and finds where each target starts.
-void Extractor::lay_out(const DrawPlan& plan, const DrawPlan::Source& source) {
+void Extractor::lay_out(const DrawPlan& plan, const DrawPlan::Source& source, Output& output) {
     streams_.resize(source.draws);
     for (std::uint32_t own = 0; const std::uint32_t index : plan.draws_of(source)) {
         const DrawPlan::Draw& draw = plan.draws[index];
@@ -153,9 +139,9 @@ void Extractor::lay_out(const DrawPlan& plan, const DrawPlan::Source& source) {
             target.next = std::exchange(particles, particles + target.direct + target.staged);
         }
         if (particles != 0) {
-            Batch& batch = batches_[index].emplace(source.lay_out(particles, cursor_));
+            Batch& batch = output.batches[index].emplace(source.lay_out(particles, output.cursor));
             batch.solid = draw.solid;
-            streams_[own] = streams_of(batch, memory_.data());
+            streams_[own] = streams_of(batch, output.memory);
             if (shared_.profiler.on) source.pools->costs[source.emitter].draws.add(shared_.profiler.step, 1);
         }
         ++own;
@@ -164,43 +150,40 @@ void Extractor::lay_out(const DrawPlan& plan, const DrawPlan::Source& source) {
 
 void Extractor::write(const BatchSource& source, const KernelInputs& inputs) {
     // Each job has room for the trails' kernel, and for one vector's elements.
-    const std::size_t jobs = shared_.workers.jobs(writes_.size(), chunks_per_job);
+    const std::size_t jobs = workers_.jobs(writes_.size(), chunks_per_job);
     const std::size_t for_kernel =
         source.kind == Batch::Kind::trails
             ? source.elements_per_particle() * ReadKernels::scratch_per_point / sizeof(CacheLine)
             : 0;
     const std::size_t lines = for_kernel + tail_bytes / sizeof(CacheLine);
     CacheLine* scratch = at_least(scratch_, lines * jobs);
-    shared_.workers.run(
-        writes_.size(), chunks_per_job, [&](std::size_t job, std::size_t first, std::size_t last) {
-            std::byte* own = scratch[job * lines].bytes;
-            bool bypassed = false;
-            for (const auto& [chunk, place, to] : std::span(writes_).subspan(first, last - first)) {
-                Streams streams = *to;
-                streams.bypass_cache &= place % widest == 0 && chunk.count == chunk_size;
-                bypassed |= streams.bypass_cache;
-                // A kernel ends with a whole vector. From an aligned run, that reaches into padding or into a
-                // run that the same thread writes later. Any other run's last vector goes through scratch.
-                // Trails end exactly.
-                const bool may_overrun =
-                    (jobs == 1 && place % widest == 0) || source.kind == Batch::Kind::trails;
-                const std::uint32_t rest = may_overrun ? 0 : chunk.count % widest;
-                const std::uint32_t whole = chunk.count - rest;
-                shared_.read.write_elements(inputs, chunk.part(0, whole), place, source.kind, streams, own);
-                if (rest == 0) continue;
-                Streams tail;
-                for (std::size_t id = 0; id < kernels::stream_count; ++id)
-                    tail.starts[id] = own + id * widest * sizeof(stream::Position);
-                shared_.read.write_elements(inputs, chunk.part(whole, rest), 0, source.kind, tail, nullptr);
-                for (std::size_t id = 0; id < kernels::stream_count; ++id) {
-                    const std::size_t bytes = kernels::streams[id].bytes();
-                    if (streams.starts[id] != nullptr)
-                        std::memcpy(streams.starts[id] + (place + whole) * bytes, tail.starts[id],
-                                    rest * bytes);
-                }
+    workers_.run(writes_.size(), chunks_per_job, [&](std::size_t job, std::size_t first, std::size_t last) {
+        std::byte* own = scratch[job * lines].bytes;
+        bool bypassed = false;
+        for (const auto& [chunk, place, to] : std::span(writes_).subspan(first, last - first)) {
+            Streams streams = *to;
+            streams.bypass_cache &= place % widest == 0 && chunk.count == chunk_size;
+            bypassed |= streams.bypass_cache;
+            // A kernel ends with a whole vector. From an aligned run, that reaches into padding or into a
+            // run that the same thread writes later. Any other run's last vector goes through scratch.
+            // Trails end exactly.
+            const bool may_overrun = (jobs == 1 && place % widest == 0) || source.kind == Batch::Kind::trails;
+            const std::uint32_t rest = may_overrun ? 0 : chunk.count % widest;
+            const std::uint32_t whole = chunk.count - rest;
+            shared_.read.write_elements(inputs, chunk.part(0, whole), place, source.kind, streams, own);
+            if (rest == 0) continue;
+            Streams tail;
+            for (std::size_t id = 0; id < kernels::stream_count; ++id)
+                tail.starts[id] = own + id * widest * sizeof(stream::Position);
+            shared_.read.write_elements(inputs, chunk.part(whole, rest), 0, source.kind, tail, nullptr);
+            for (std::size_t id = 0; id < kernels::stream_count; ++id) {
+                const std::size_t bytes = kernels::streams[id].bytes();
+                if (streams.starts[id] != nullptr)
+                    std::memcpy(streams.starts[id] + (place + whole) * bytes, tail.starts[id], rest * bytes);
             }
-            if (bypassed) lanes::finish_stores();
-        });
+        }
+        if (bypassed) lanes::finish_stores();
+    });
 }
 
 /// The places of the staged particles: by target, and within each sorted or else as they came.
@@ -229,23 +212,23 @@ std::span<const RadixSort::Item> Extractor::put_in_order(const BatchSource& sour
     const std::size_t stride = std::size_t{places / widest + 1} * widest;
     std::uint32_t* words = at_least(keys_, stride * kernels::key_words);
     const KeyColumns keys{{words, words + stride, words + 2 * stride, words + 3 * stride}};
-    shared_.workers.run(
-        staged_.size(), chunks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
-            for (const Run& run : std::span(staged_).subspan(first, last - first))
-                shared_.read.write_keys(inputs, run.chunk, run.place, source.kind, routing, keys);
-        });
+    workers_.run(staged_.size(), chunks_per_job, [&](std::size_t, std::size_t first, std::size_t last) {
+        for (const Run& run : std::span(staged_).subspan(first, last - first))
+            shared_.read.write_keys(inputs, run.chunk, run.place, source.kind, routing, keys);
+    });
     const std::span<const std::uint32_t* const> key(std::data(keys.words), kernels::key_words);
     const bool depths = source.kind != Batch::Kind::ribbons;
     if (count == places && targets_.size() == 1) return sorter_.sort(key, count, depths);
 
-    Item* things = at_least(things_, count);
+    std::uint32_t* chosen = at_least(places_, count);
     std::uint32_t* targets = at_least(staged_targets_, places);
-    for_each_staged([&, next = things](std::uint32_t place, std::uint32_t target) mutable {
+    for_each_staged([&, next = chosen](std::uint32_t place, std::uint32_t target) mutable {
         *next++ = place;
         targets[place] = target;
     });
-    const std::span<const Item> order = sorter_.sort(key, std::span(things, count), depths);
+    const std::span<const Item> order = sorter_.sort(key, std::span(chosen, count), depths);
     if (targets_.size() == 1) return order;
+    Item* things = at_least(things_, count);
     for (const Item item : order) things[starts_[targets[RadixSort::index(item)]]++] = item;
     return {things, count};
 }
@@ -253,14 +236,14 @@ std::span<const RadixSort::Item> Extractor::put_in_order(const BatchSource& sour
 void Extractor::gather(const Streams& from, const Streams& to, std::uint32_t place,
                        std::span<const Item> order, std::uint32_t per_particle) const {
     if (order.empty()) return;
-    shared_.workers.run(
-        order.size(), chunks_per_job * chunk_size, [&](std::size_t, std::size_t first, std::size_t last) {
-            kernels::for_each_stream([&]<kernels::StreamId Id>() {
-                gather_elements<kernels::streams[Id].bytes()>(from.starts[Id], to.starts[Id],
-                                                              order.subspan(first, last - first),
-                                                              place + first, per_particle);
-            });
-        });
+    workers_.run(order.size(), chunks_per_job * chunk_size,
+                 [&](std::size_t, std::size_t first, std::size_t last) {
+                     kernels::for_each_stream([&]<kernels::StreamId Id>() {
+                         gather_elements<kernels::streams[Id].bytes()>(from.starts[Id], to.starts[Id],
+                                                                       order.subspan(first, last - first),
+                                                                       place + first, per_particle);
+                     });
+                 });
 }
 
 }  // namespace mote::cpu

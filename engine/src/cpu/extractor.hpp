@@ -5,16 +5,23 @@
 
 namespace mote::cpu {
 
-/// Carries out a DrawPlan. It keeps its scratch memory from one frame to the next.
+/// Writes the streams of a DrawPlan's sources. It keeps its scratch memory from one frame to the next.
 ///
 /// A run of unsorted particles with one target is written straight to its place. Any other is *staged*:
 /// written to scratch, and gathered from there in order. So the host's memory, which may be a GPU's, is
 /// written in long runs.
 class Extractor {
 public:
-    explicit Extractor(SharedState& shared) : shared_(shared), selection_(shared) {}
+    struct Output {
+        std::byte* memory;
+        std::size_t cursor;                       ///< Where the next streams go.
+        std::span<std::optional<Batch>> batches;  ///< By draw.
+    };
 
-    void extract(const DrawPlan& plan, std::span<std::byte> memory, std::vector<Batch>& batches);
+    Extractor(SharedState& shared, const Workers& workers, Selection& selection, RadixSort& sorter)
+        : shared_(shared), workers_(workers), selection_(selection), sorter_(sorter) {}
+
+    void extract(const DrawPlan& plan, const DrawPlan::Source& source, Output& output);
     std::size_t bytes() const;
 
 private:
@@ -35,9 +42,8 @@ private:
         const Streams* streams;
     };
 
-    void extract(const DrawPlan& plan, const DrawPlan::Source& source);
     std::uint32_t divide(std::span<const Run> runs, const BatchSource& source, bool sorted);
-    void lay_out(const DrawPlan& plan, const DrawPlan::Source& source);
+    void lay_out(const DrawPlan& plan, const DrawPlan::Source& source, Output& output);
     void write(const BatchSource& source, const KernelInputs& inputs);
     std::span<const Item> put_in_order(const BatchSource& source, const KernelInputs& inputs,
                                        const Routing& routing, bool sorted, std::uint32_t places);
@@ -45,19 +51,16 @@ private:
                 std::uint32_t per_particle) const;
 
     SharedState& shared_;
-    Selection selection_;
-    RadixSort sorter_;
-
-    std::span<std::byte> memory_;
-    std::size_t cursor_ = 0;
-    std::vector<std::optional<Batch>> batches_;  ///< By draw.
+    const Workers& workers_;
+    Selection& selection_;
+    RadixSort& sorter_;
 
     // Of one source
     std::vector<Run> direct_, staged_;
     std::vector<Target> targets_;
     std::vector<Streams> streams_;  ///< By draw.
     std::vector<Write> writes_;
-    std::vector<std::uint32_t> keys_, staged_targets_, starts_;
+    std::vector<std::uint32_t> keys_, staged_targets_, starts_, places_;
     std::vector<Item> things_;
     std::vector<CacheLine> staging_;
     std::vector<CacheLine> scratch_;  ///< A share for each job.

@@ -56,11 +56,11 @@ struct StreamWriter {
     }
 };
 
-template <Batch::Kind Kind>
-MOTE_KERNEL void write_particles(const KernelInputs& inputs, Chunk chunk, std::uint32_t place,
-                                 Streams streams) {
+template <Batch::Kind Kind, Access Mode = Access::consecutive>
+MOTE_KERNEL [[gnu::noinline]] void write_particles(const KernelInputs& inputs, const Chunk& chunk,
+                                                   std::uint32_t place, Streams streams) {
     InstanceCache<L> cache;
-    Context ctx(inputs, cache);
+    SimdContext<L, Mode> ctx(inputs, cache);
     ctx.for_each_vector(chunk, [&](std::uint32_t first) {
         prefetch_columns<0, column::size + 1>(chunk, first);
         StreamWriter out{streams, place + first};
@@ -116,14 +116,17 @@ void write_chunk(const KernelInputs& inputs, Chunk chunk, std::uint32_t place, B
                  Streams streams, std::byte* scratch) {
     switch (kind) {
     case Batch::Kind::particles:
-        return write_particles<Batch::Kind::particles>(inputs, chunk, place, streams);
+        return with_access(inputs, chunk, [&]<Access Mode> {
+            write_particles<Batch::Kind::particles, Mode>(inputs, chunk, place, streams);
+        });
     case Batch::Kind::trails: return write_trails(inputs, chunk, place, streams, scratch);
     case Batch::Kind::ribbons: return write_particles<Batch::Kind::ribbons>(inputs, chunk, place, streams);
     }
 }
 
 /// The route of each lane's clump.
-LaneRecords<Route, L> route_record(Context& ctx, const KernelInputs& inputs, const Routing& routing) {
+template <class Ctx>
+LaneRecords<Route, L> route_record(Ctx& ctx, const KernelInputs& inputs, const Routing& routing) {
     static constexpr Route plain{.target = 0};
     if (routing.routes == nullptr) return {&plain, &plain, 0U};
     // An idle slot may name any row.
@@ -144,6 +147,34 @@ MOTE_KERNEL void write_keys(const KernelInputs& inputs, Chunk chunk, std::uint32
         for (std::uint32_t word = 0; word < key_words; ++word)
             store(keys.words[word] + place + first, key[word]);
     });
+}
+
+template <Access Mode>
+MOTE_KERNEL void write_depths(const KernelInputs& inputs, const Chunk& chunk, const Routing& routing,
+                              const std::uint32_t* targets, std::uint32_t first_index, Depths to) {
+    InstanceCache<L> cache;
+    SimdContext<L, Mode> ctx(inputs, cache);
+    // Whole vectors are written here, where they cannot reach another thread's.
+    std::uint32_t packed[chunk_size + lanes], indices[chunk_size + lanes];
+    std::size_t count = 0;
+    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+        prefetch_columns<0, column::lifetime + 1>(chunk, first);
+        const L bias = routing.biased ? route_record(ctx, inputs, routing)[&Route::bias] : L(0.0f);
+        store(to.by_slot + first, depth_word(ctx, ctx(routing.view->forward), bias));
+        const unsigned kept = lane_bits(targets != nullptr ? ctx.read(targets) != no_target : ctx.running());
+        const Uint<L> picks = set_lanes<L>(kept);
+        store(packed + count, gather_among(reinterpret_cast<const float*>(to.by_slot + first), lanes, picks));
+        store(indices + count, picks + (first_index + first));
+        count += std::popcount(kept);
+    });
+    std::memcpy(to.packed, packed, count * sizeof *packed);
+    std::memcpy(to.indices, indices, count * sizeof *indices);
+}
+
+void write_chunk_depths(const KernelInputs& inputs, const Chunk& chunk, const Routing& routing,
+                        const std::uint32_t* targets, std::uint32_t first_index, Depths to) {
+    with_access(inputs, chunk,
+                [&]<Access Mode> { write_depths<Mode>(inputs, chunk, routing, targets, first_index, to); });
 }
 
 MOTE_KERNEL Routed route(const KernelInputs& inputs, Chunk chunk, const Routing& routing,
@@ -200,8 +231,9 @@ MOTE_KERNEL void pack(Chunk from, const std::uint32_t* targets, std::uint32_t co
     to.moving |= from.moving;
 }
 
-template <bool UntilDeath>
-MOTE_KERNEL void bound(const KernelInputs& inputs, Chunk chunk, ClumpBounds<float>* bounds) {
+/// `bounds_of(ctx, first)` are those of the vector at `first`.
+template <class BoundsOf>
+void bound(const KernelInputs& inputs, const Chunk& chunk, ClumpBounds<float>* bounds, BoundsOf bounds_of) {
     InstanceCache<L> cache;
     Context ctx(inputs, cache);
     const std::uint32_t* owners = chunk.column(column::owner);
@@ -225,7 +257,7 @@ MOTE_KERNEL void bound(const KernelInputs& inputs, Chunk chunk, ClumpBounds<floa
     ClumpBounds<L> together = ClumpBounds<L>::none();
     bool any_together = false;
     ctx.for_each_vector(chunk, [&](std::uint32_t first) {
-        const ClumpBounds<L> each = UntilDeath ? bounds_until_death(ctx) : bounds_now(ctx);
+        const ClumpBounds<L> each = bounds_of(ctx, first);
         if (!ctx.any(ctx.word(column::owner) != owners[0])) {
             together = select(ctx.running(), together | each, together);
             any_together |= ctx.any(true);
@@ -234,6 +266,26 @@ MOTE_KERNEL void bound(const KernelInputs& inputs, Chunk chunk, ClumpBounds<floa
         }
     });
     if (any_together) scatter(together, (1U << lanes) - 1, [&](std::size_t) { return owners[0]; });
+}
+
+MOTE_KERNEL void bound_now(const KernelInputs& inputs, Chunk chunk, ClumpBounds<float>* bounds) {
+    bound(inputs, chunk, bounds, [&](Context& ctx, std::uint32_t first) {
+        prefetch_columns<column::position, 3>(chunk, first);
+        if (!ctx.plan.substeps || ctx.plan.form.axis == AxisSource::velocity)
+            prefetch_columns<3, 3>(chunk, first);
+        prefetch_columns<column::ticks_left, 3>(chunk, first);
+        prefetch_columns<column::owner, 1>(chunk, first);
+        return bounds_without_trail(ctx, motion_of(ctx, ctx.plan.form.axis == AxisSource::velocity));
+    });
+}
+
+MOTE_KERNEL void bound_until_death(const KernelInputs& inputs, Chunk chunk, ClumpBounds<float>* bounds) {
+    bound(inputs, chunk, bounds, [](Context& ctx, std::uint32_t) { return bounds_until_death(ctx); });
+}
+
+MOTE_KERNEL void bound_samples(const KernelInputs& inputs, const Chunk& chunk, std::uint32_t count,
+                               ClumpBounds<float>* bounds) {
+    bound(inputs, chunk, bounds, [&](Context& ctx, std::uint32_t) { return bounds_of_samples(ctx, count); });
 }
 
 MOTE_KERNEL void measure(const KernelInputs& inputs, Chunk chunk, Extent<float>* extents) {
@@ -279,8 +331,9 @@ MOTE_KERNEL ParticleRecord<float>* read_particles(const KernelInputs& inputs, Ch
 
 template <Isa>
 const ReadKernels& read_kernels() {
-    static constexpr ReadKernels table{write_chunk,  write_keys,  route,   pack,
-                                       bound<false>, bound<true>, measure, read_particles};
+    static constexpr ReadKernels table{write_chunk, write_keys,    write_chunk_depths, route,
+                                       pack,        bound_now,     bound_until_death,  bound_samples,
+                                       measure,     read_particles};
     return table;
 }
 

@@ -14,4 +14,4 @@ add_dependencies(mote_generated mote_glad_sources)
 target_include_directories(mote_glad SYSTEM INTERFACE ${glad_dir}/include ${glad_dir})
 
 target_link_libraries(mote_gl PRIVATE $<BUILD_INTERFACE:mote_glad>)
-target_sources(mote_gl PRIVATE context.cpp glad.c objects.cpp program.cpp state.cpp)
+target_sources(mote_gl PRIVATE context.cpp glad.c objects.cpp program.cpp state.cpp uniforms.cpp)

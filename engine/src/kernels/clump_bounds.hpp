@@ -27,11 +27,17 @@ struct ClumpBounds {
 };
 
 template <class Ctx, class L>
-ClumpBounds<L> bounds_at(Ctx& ctx, const Motion<L>& motion) {
+ClumpBounds<L> bounds_without_trail(Ctx& ctx, const Motion<L>& motion) {
     ClumpBounds<L> bounds{-motion.position, size_at_birth(ctx) * ctx(ctx.plan.values.most_reach),
                           motion.position, 0.0f};
     if (ctx.plan.form.axis == AxisSource::velocity)
         bounds.tail = length(motion.velocity) * ctx(ctx.plan.values.stretch) * 0.5f;
+    return bounds;
+}
+
+template <class Ctx, class L>
+ClumpBounds<L> bounds_at(Ctx& ctx, const Motion<L>& motion) {
+    ClumpBounds<L> bounds = bounds_without_trail(ctx, motion);
     if (ctx.plan.columns.trail != 0) {
         Float<L> square = 0.0f;
         for (std::uint32_t sample = 0; sample < ctx.plan.ring_size(); ++sample) {
@@ -46,6 +52,22 @@ ClumpBounds<L> bounds_at(Ctx& ctx, const Motion<L>& motion) {
 template <class Ctx, class L = LanesOf<Ctx>>
 ClumpBounds<L> bounds_now(Ctx& ctx) {
     return bounds_at(ctx, motion_of(ctx, ctx.plan.form.axis == AxisSource::velocity));
+}
+
+/// Round so many of a trail's newest samples.
+template <class Ctx, class L = LanesOf<Ctx>>
+ClumpBounds<L> bounds_of_samples(Ctx& ctx, std::uint32_t count) {
+    const Columns& columns = ctx.plan.columns;
+    const Uint<L> head = ctx.word(columns.trail_head());
+    ClumpBounds<L> bounds = ClumpBounds<L>::none();
+    for (std::uint32_t age = 0; age < count; ++age) {
+        // All of them may as well be read in the order in which they lie.
+        const Vec3<L> sample = count == ctx.plan.ring_size()
+                                   ? get<Vec3<float>>(ctx, columns.ring(age))
+                                   : ctx.ring_sample(ring_index(ctx.plan, head, age));
+        bounds = bounds | ClumpBounds<L>{-sample, 0.0f, sample, 0.0f};
+    }
+    return bounds;
 }
 
 /// From now until death, on a closed-form path.

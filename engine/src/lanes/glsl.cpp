@@ -51,12 +51,13 @@ std::string_view pattern(Op op) {
 
 class Printer {
 public:
-    explicit Printer(std::span<const Graph::Node> nodes) : nodes_(nodes) {}
+    Printer(std::span<const Graph::Node> nodes, Floats floats) : nodes_(nodes), floats_(floats) {}
 
     std::string line(Graph::Id id) const {
         const Graph::Node& node = nodes_[id];
         if (node.type == Type::none) return expression(node) + (node.op == Op::perform ? ";" : "");
-        return (node.type == Type::real ? "precise " : "") + type_name(node.type) + " " + name(id) + " = " +
+        const bool precise = node.type == Type::real && floats_ == Floats::precise;
+        return (precise ? "precise " : "") + type_name(node.type) + " " + name(id) + " = " +
                expression(node) + ";";
     }
 
@@ -84,20 +85,15 @@ private:
     }
 
     std::span<const Graph::Node> nodes_;
+    Floats floats_;
 };
 
 }  // namespace
 
-std::string to_glsl(const Graph& graph) {
+std::string to_glsl(const Graph& graph, Floats floats) {
     const std::span<const Graph::Node> nodes = graph.nodes();
-    std::vector<bool> needed(nodes.size());
-    for (std::size_t id = nodes.size(); id-- > 0;) {
-        if (nodes[id].op >= Op::perform) needed[id] = true;
-        if (!needed[id]) continue;
-        for (const Graph::Id operand : nodes[id].operands) needed[operand] = true;
-    }
-
-    const Printer printer(nodes);
+    const std::vector<bool> needed = graph.needed();
+    const Printer printer(nodes, floats);
     std::string text;
     std::size_t depth = 1;
     for (Graph::Id id = 0; id < nodes.size(); ++id) {

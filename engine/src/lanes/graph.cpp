@@ -17,4 +17,14 @@ Graph::Id Graph::add(Node node) {
     return id;
 }
 
+std::vector<bool> Graph::needed() const {
+    std::vector<bool> needed(nodes_.size());
+    for (std::size_t id = nodes_.size(); id-- > 0;) {
+        if (nodes_[id].op >= Op::perform) needed[id] = true;
+        if (!needed[id]) continue;
+        for (const Id operand : nodes_[id].operands) needed[operand] = true;
+    }
+    return needed;
+}
+
 }  // namespace mote::lanes

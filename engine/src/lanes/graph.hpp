@@ -47,6 +47,8 @@ public:
 
     Id add(Node node);
     std::span<const Node> nodes() const { return nodes_; }
+    /// By node: whether it is a statement, or one depends on it.
+    std::vector<bool> needed() const;
 
 private:
     std::vector<Node> nodes_;
@@ -54,7 +56,10 @@ private:
     std::vector<Id> blocks_;       ///< The ifs and loops that are open.
 };
 
-/// The graph as GLSL statements, without the values that nothing uses. Every float is `precise`.
-std::string to_glsl(const Graph& graph);
+/// Only `precise` floats are rounded as the CPU's are. GLSL has them from version 4.00 on.
+enum class Floats : std::uint8_t { precise, plain };
+
+/// The graph as GLSL statements, without the values that nothing uses.
+std::string to_glsl(const Graph& graph, Floats floats = Floats::precise);
 
 }  // namespace mote::lanes

@@ -14,15 +14,6 @@ namespace {
 /// From this alpha on, a part of a mesh hides what is behind it.
 constexpr float opaque = 0.98f;
 
-gl::Sampler make_sampler(const gl::Context& gl, GLint minify, GLint magnify, GLint wrap) {
-    gl::Sampler sampler(gl);
-    gl.SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, minify);
-    gl.SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, magnify);
-    gl.SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wrap);
-    gl.SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wrap);
-    return sampler;
-}
-
 void set_view(gl::Uniforms& program, const Pass& pass, const std::optional<Axes>& axes) {
     const View& view = pass.view;
     program.set("u_clip_from_world", view.clip_from_world);
@@ -50,8 +41,8 @@ void set_lighting(gl::Uniforms& program, Light light, float lighting, const std:
 
 void set_softness(gl::Uniforms& program, const Pass& pass, float softness) {
     program.set("u_softness", pass.options.depth_texture ? softness : 0.0f);
-    program.set("u_depth", depth_unit);
-    program.set("u_depth_samples", depth_samples_unit);
+    program.set("u_depth", pass.options.depth_multisampled ? unread_unit : depth_unit);
+    program.set("u_depth_samples", pass.options.depth_multisampled ? depth_unit : unread_unit);
     program.set("u_depth_multisampled", pass.options.depth_multisampled);
     program.set("u_zero_to_one", pass.options.zero_to_one);
     program.set("u_distance_above", pass.view.distance_above);
@@ -95,11 +86,16 @@ void set_texture_use(gl::Uniforms& program, const Emitter& emitter, const Textur
     program.set("u_texture_bottom_up", texture.bottom_up);
 }
 
+GLsizei instances_of(const Batch& batch, const Feed& feed) {
+    if (feed.resident) return static_cast<GLsizei>(batch.count * feed.block * feed.resident->per_particle);
+    return static_cast<GLsizei>(batch.kind == Batch::Kind::particles ? batch.count : batch.count - 1);
+}
+
 }  // namespace
 
-BatchRenderer::BatchRenderer(const gl::Context& gl)
+BatchRenderer::BatchRenderer(const gl::Context& gl, Programs& programs)
     : gl_(gl),
-      programs_(gl),
+      programs_(programs),
       assets_(gl),
       vertex_array_(gl),
       clamping_(make_sampler(gl, GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_CLAMP_TO_EDGE)),
@@ -114,7 +110,9 @@ Result<> BatchRenderer::prepare(const EffectSpec& effect) {
               std::pair(Batch::Kind::trails, emitter.trail.has_value()),
               std::pair(Batch::Kind::ribbons, emitter.ribbon.has_value())}) {
             if (!drawn) continue;
-            if (const auto material = load(emitter, kind); !material) return material.error();
+            const ShaderVariant variant = variant_of(emitter, kind);
+            if (const auto program = programs_.get(variant); !program) return program.error();
+            if (const auto material = load(emitter, variant); !material) return material.error();
         }
     }
     return {};
@@ -131,12 +129,8 @@ Result<> BatchRenderer::set_texture(std::string_view name, const HostTexture& te
     return {};
 }
 
-Result<BatchRenderer::Material> BatchRenderer::load(const Emitter& emitter, Batch::Kind kind) {
-    const ShaderVariant variant = variant_of(emitter, kind);
-    const auto program = programs_.get(variant);
-    if (!program) return program.error();
-    Material material{.program = *program};
-
+Result<BatchRenderer::Material> BatchRenderer::load(const Emitter& emitter, const ShaderVariant& variant) {
+    Material material;
     if (variant.is_mesh()) {
         const auto mesh = assets_.mesh(emitter.mesh.data);
         if (!mesh) return mesh.error();
@@ -163,45 +157,52 @@ void BatchRenderer::begin(const Pass& pass) {
     draw_calls_ = 0;
     begin_drawing(gl_, options, pass.target, pass.view);
     gl_.BindVertexArray(vertex_array_);
-    if (options.depth_multisampled) {
-        bind_texture(gl_, depth_samples_unit, GL_TEXTURE_2D_MULTISAMPLE, options.depth_texture, unfiltered_);
-    } else {
-        bind_texture(gl_, depth_unit, GL_TEXTURE_2D, options.depth_texture, unfiltered_);
-    }
+    bind_texture(gl_, depth_unit, options.depth_multisampled ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D,
+                 options.depth_texture, unfiltered_);
 }
 
-void BatchRenderer::bind_streams(const Batch& batch, GLuint buffer, const GpuMesh* mesh) {
+void BatchRenderer::bind_attributes(const Batch& batch, const Feed& feed, const GpuMesh* mesh) {
     GLuint location = 0;
-    const auto feed = [&](GLint count, GLenum type, GLsizei stride, std::size_t offset, GLuint divisor = 1) {
-        gl_.EnableVertexAttribArray(location);
-        gl_.VertexAttribPointer(location, count, type, GL_FALSE, stride, gl::buffer_offset(offset));
-        gl_.VertexAttribDivisor(location++, divisor);
+    const auto enable = [&](GLuint divisor) {
+        if (location >= enabled_attributes_) gl_.EnableVertexAttribArray(location);
+        gl_.VertexAttribDivisor(location, divisor);
+        return location++;
+    };
+    const auto bind = [&](GLint count, GLenum type, GLsizei stride, std::size_t offset, GLuint divisor = 1) {
+        gl_.VertexAttribPointer(enable(divisor), count, type, GL_FALSE, stride, gl::buffer_offset(offset));
     };
 
-    gl_.BindBuffer(GL_ARRAY_BUFFER, buffer);
-    for (const Attribute& attribute : attributes_of(batch.kind)) {
-        // A stream that is left out is fed the positions, which the shader ignores. A disabled attribute
-        // would take whatever value the host last gave it.
-        const kernels::StreamFormat& format = kernels::streams[attribute.stream];
-        feed(static_cast<GLint>(format.components), format.halves ? GL_HALF_FLOAT : GL_FLOAT, 0,
-             format.start(batch).value_or(batch.positions) + attribute.shift * format.bytes());
+    gl_.BindBuffer(GL_ARRAY_BUFFER, feed.buffer);
+    if (feed.resident) {
+        gl_.VertexAttribIPointer(enable(feed.block * feed.resident->per_particle), 1, GL_UNSIGNED_INT, 0,
+                                 gl::buffer_offset(feed.first_index));
+    } else {
+        for (const Attribute& attribute : attributes_of(batch.kind)) {
+            // A stream that is left out is fed the positions, which the shader ignores. A disabled attribute
+            // would take whatever value the host last gave it.
+            const kernels::StreamFormat& format = kernels::streams[attribute.stream];
+            bind(static_cast<GLint>(format.components), format.halves ? GL_HALF_FLOAT : GL_FLOAT, 0,
+                 format.start(batch).value_or(batch.positions) + attribute.shift * format.bytes());
+        }
     }
     if (mesh) {
         using Vertex = GpuMesh::Vertex;
         gl_.BindBuffer(GL_ARRAY_BUFFER, mesh->vertices);
-        feed(3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position), 0);
-        feed(3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, normal), 0);
-        feed(2, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, uv), 0);
+        bind(3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, position), 0);
+        bind(3, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, normal), 0);
+        bind(2, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, uv), 0);
     }
     for (GLuint unused = location; unused < enabled_attributes_; ++unused)
         gl_.DisableVertexAttribArray(unused);
     enabled_attributes_ = location;
 }
 
-Result<> BatchRenderer::draw_batch(const Pass& pass, const Batch& batch, GLuint buffer,
-                                   std::optional<std::size_t> command) {
+Result<> BatchRenderer::draw_batch(const Pass& pass, const Batch& batch, const Feed& feed) {
     const Emitter& emitter = batch.effect.spec().emitters[batch.emitter];
-    auto material = load(emitter, batch.kind);
+    const ShaderVariant variant = variant_of(emitter, batch.kind);
+    const auto found_program = feed.resident ? feed.resident->program : programs_.get(variant);
+    if (!found_program) return found_program.error();
+    auto material = load(emitter, variant);
     if (!material) return material.error();
     if (!emitter.host_texture.empty()) {
         const auto found = host_textures_.find(emitter.host_texture);
@@ -213,10 +214,14 @@ Result<> BatchRenderer::draw_batch(const Pass& pass, const Batch& batch, GLuint 
     }
     const GpuMesh* mesh = material->mesh;
 
-    gl::Uniforms& program = *material->program;
+    gl::Uniforms& program = **found_program;
     program.use();
     set_view(program, pass, batch.world_axes);
-    program.set("u_has_spin", batch.spins.has_value());
+    if (feed.resident) {
+        feed.resident->set_uniforms();
+        program.set("u_block", static_cast<int>(feed.block));
+    }
+    program.set("u_has_spin", feed.resident || batch.spins);
     program.set("u_premultiplied", emitter.blend == Blend::premultiplied);
     program.set("u_opacity", emitter.blend == Blend::additive ? 0.0f : 1.0f);
     if (emitter.lighting > 0) set_lighting(program, pass.options.light, emitter.lighting, batch.world_axes);
@@ -236,19 +241,17 @@ Result<> BatchRenderer::draw_batch(const Pass& pass, const Batch& batch, GLuint 
 
     set_blend(gl_, emitter.blend);
     set_enabled(gl_, GL_CULL_FACE, mesh && mesh->closed && !batch.mirrors);
-    bind_streams(batch, buffer, mesh);
+    bind_attributes(batch, feed, mesh);
 
     const auto draw = [&](bool writes_depth, glm::vec2 alphas) {
         gl_.DepthMask(writes_depth);
         if (mesh) program.set("u_alphas", alphas);
         const GLenum mode = mesh ? GL_TRIANGLES : GL_TRIANGLE_STRIP;
-        if (command) {
-            gl_.BindBuffer(GL_DRAW_INDIRECT_BUFFER, buffer);
-            gl_.DrawArraysIndirect(mode, gl::buffer_offset(*command));
+        if (feed.command) {
+            gl_.BindBuffer(GL_DRAW_INDIRECT_BUFFER, feed.buffer);
+            gl_.DrawArraysIndirect(mode, gl::buffer_offset(*feed.command));
         } else {
-            const std::uint32_t instances =
-                batch.kind == Batch::Kind::particles ? batch.count : batch.count - 1;
-            gl_.DrawArraysInstanced(mode, 0, mesh ? mesh->count : 4, static_cast<GLsizei>(instances));
+            gl_.DrawArraysInstanced(mode, 0, mesh ? mesh->count : 4, instances_of(batch, feed));
         }
         ++draw_calls_;
     };

@@ -10,6 +10,7 @@
 #include "render/assets.hpp"
 #include "render/draw_state.hpp"
 #include "render/programs.hpp"
+#include "render/resident_sources.hpp"
 #include "render/view.hpp"
 
 namespace mote::render {
@@ -21,10 +22,20 @@ struct Pass {
     Encoding target;
 };
 
+/// Where a batch's particles come from.
+struct Feed {
+    GLuint buffer;                       ///< It holds the streams, or the indices of a resident source.
+    std::optional<std::size_t> command;  ///< An indirect one, in the buffer.
+
+    const ResidentFeed* resident = nullptr;
+    std::size_t first_index = 0;  ///< In bytes. The batch's count is of indices.
+    std::uint32_t block = 1;      ///< See cpu::DrawLists::Draw.
+};
+
 /// Turns batches into draw calls, and owns what they need on the GPU.
 class BatchRenderer {
 public:
-    explicit BatchRenderer(const gl::Context& gl);
+    BatchRenderer(const gl::Context& gl, Programs& programs);
 
     /// See Assets::sweep.
     void sweep() { assets_.sweep(); }
@@ -32,28 +43,24 @@ public:
     Result<> set_texture(std::string_view name, const HostTexture& texture);
 
     void begin(const Pass& pass);
-    /// The batch's streams are in `buffer`, and so is the indirect `command` if there is one.
-    Result<> draw_batch(const Pass& pass, const Batch& batch, GLuint buffer,
-                        std::optional<std::size_t> command);
+    Result<> draw_batch(const Pass& pass, const Batch& batch, const Feed& feed);
 
     /// Since `begin`.
     std::uint32_t draw_calls() const { return draw_calls_; }
-    std::size_t shaders_compiled() const { return programs_.size(); }
 
 private:
-    /// All that a batch needs but its streams.
+    /// What a batch needs besides its program and its particles.
     struct Material {
-        gl::Uniforms* program = nullptr;
         const GpuMesh* mesh = nullptr;
         TextureUse texture;
     };
 
-    /// Compiles and uploads what is missing. It leaves a host's texture out.
-    Result<Material> load(const Emitter& emitter, Batch::Kind kind);
-    void bind_streams(const Batch& batch, GLuint buffer, const GpuMesh* mesh);
+    /// Uploads what is missing. It leaves a host's texture out.
+    Result<Material> load(const Emitter& emitter, const ShaderVariant& variant);
+    void bind_attributes(const Batch& batch, const Feed& feed, const GpuMesh* mesh);
 
     const gl::Context& gl_;
-    Programs programs_;
+    Programs& programs_;
     Assets assets_;
     std::map<std::string, TextureUse, std::less<>> host_textures_;
     gl::VertexArray vertex_array_;

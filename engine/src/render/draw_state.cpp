@@ -141,6 +141,15 @@ void set_enabled(const gl::Context& gl, GLenum capability, bool enabled) {
     (enabled ? gl.Enable : gl.Disable)(capability);
 }
 
+gl::Sampler make_sampler(const gl::Context& gl, GLint minify, GLint magnify, GLint wrap) {
+    gl::Sampler sampler(gl);
+    gl.SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, minify);
+    gl.SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, magnify);
+    gl.SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wrap);
+    gl.SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wrap);
+    return sampler;
+}
+
 void bind_texture(const gl::Context& gl, GLint unit, GLenum target, GLuint texture, GLuint sampler) {
     gl.ActiveTexture(GL_TEXTURE0 + unit);
     gl.BindTexture(target, texture);
@@ -160,12 +169,14 @@ SavedTexture::~SavedTexture() {
     gl_.ActiveTexture(active_);
 }
 
-DefaultUnpacking::DefaultUnpacking(const gl::Context& gl) : Saved(gl), buffer_(gl, GL_PIXEL_UNPACK_BUFFER) {
+void reset_unpacking(const gl::Context& gl) {
     gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    for (std::size_t i = 0; i < settings_.size(); ++i) {
-        settings_[i] = gl.integer(default_unpacking[i].first);
-        gl.PixelStorei(default_unpacking[i].first, default_unpacking[i].second);
-    }
+    for (const auto& [name, value] : default_unpacking) gl.PixelStorei(name, value);
+}
+
+DefaultUnpacking::DefaultUnpacking(const gl::Context& gl) : Saved(gl), buffer_(gl, GL_PIXEL_UNPACK_BUFFER) {
+    for (std::size_t i = 0; i < settings_.size(); ++i) settings_[i] = gl.integer(default_unpacking[i].first);
+    reset_unpacking(gl);
 }
 
 DefaultUnpacking::~DefaultUnpacking() {
@@ -191,7 +202,8 @@ SavedDrawState::SavedDrawState(const gl::Context& gl)
       indirect_buffer_(gl, GL_DRAW_INDIRECT_BUFFER),
       sprite_(gl, sprite_unit, GL_TEXTURE_2D),
       depth_(gl, depth_unit, GL_TEXTURE_2D),
-      depth_samples_(gl, depth_samples_unit, GL_TEXTURE_2D_MULTISAMPLE),
+      depth_samples_(gl, depth_unit, GL_TEXTURE_2D_MULTISAMPLE),
+      state_(gl, state_unit, GL_TEXTURE_2D),
       draw_buffers_(gl),
       vertex_array_(gl.integer(GL_VERTEX_ARRAY_BINDING)),
       depth_function_(gl.integer(GL_DEPTH_FUNC)),

@@ -7,6 +7,7 @@
 
 #include <mote/gl.hpp>
 
+#include "gl/objects.hpp"
 #include "gl/state.hpp"
 #include "render/view.hpp"
 
@@ -15,7 +16,10 @@ namespace mote::render {
 // Texture units.
 inline constexpr GLint sprite_unit = 0;
 inline constexpr GLint depth_unit = 1;
-inline constexpr GLint depth_samples_unit = 2;
+inline constexpr GLint state_unit = 2;
+/// For the kind of depth sampler that a view does not read, since samplers of two kinds cannot share a unit.
+/// Nothing is bound to it.
+inline constexpr GLint unread_unit = 3;
 
 /// The encoding that suits the format of the bound framebuffer's first draw buffer.
 Encoding encoding_of_target(const gl::Context& gl);
@@ -40,6 +44,7 @@ void begin_drawing(const gl::Context& gl, const DrawOptions& options, Encoding t
 /// For premultiplied colour, in the first draw buffer.
 void set_blend(const gl::Context& gl, Blend blend);
 void set_enabled(const gl::Context& gl, GLenum capability, bool enabled);
+gl::Sampler make_sampler(const gl::Context& gl, GLint minify, GLint magnify, GLint wrap);
 void bind_texture(const gl::Context& gl, GLint unit, GLenum target, GLuint texture, GLuint sampler);
 
 /// One unit's texture and sampler, and which unit is active.
@@ -56,7 +61,10 @@ private:
     GLuint sampler_;
 };
 
-/// While it lives, images are read from client memory in tight rows.
+/// Images are then read from client memory in tight rows.
+void reset_unpacking(const gl::Context& gl);
+
+/// That, for as long as it lives.
 class DefaultUnpacking : gl::Saved {
 public:
     explicit DefaultUnpacking(const gl::Context& gl);
@@ -94,6 +102,7 @@ private:
     SavedTexture sprite_;
     SavedTexture depth_;
     SavedTexture depth_samples_;
+    SavedTexture state_;
     MaskedDrawBuffers draw_buffers_;
     GLuint vertex_array_;
     GLenum depth_function_;

@@ -43,19 +43,37 @@ std::string preamble(const ShaderVariant& variant) {
     return text;
 }
 
-/// A strip's names end in the number of their point, from 0 to 3.
-std::string declare_attributes(bool strip) {
+/// A strip's names end in the number of their point, from 0 to 3. For resident particles they name
+/// variables, which the kernel fills.
+std::string declare_attributes(bool strip, bool resident) {
     std::string text;
-    int location = 0;
+    const auto define = [&](std::string_view name, const std::string& value) {
+        text.append("#define ").append(name).append(" ").append(value).append("\n");
+    };
+    int place = 0;
     for (const Attribute& attribute : attributes_of(strip ? Batch::Kind::trails : Batch::Kind::particles)) {
         const kernels::StreamFormat& format = kernels::streams[attribute.stream];
-        text.append("layout(location = ").append(std::to_string(location++)).append(") in vec");
-        text.append(std::to_string(format.components)).append(" ").append(format.attribute);
-        text.append(strip ? std::to_string(attribute.shift + 1) : "").append(";\n");
+        const std::string name =
+            std::string(format.attribute) + (strip ? std::to_string(attribute.shift + 1) : "");
+        if (resident) {
+            define(name, "attributes[" + std::to_string(place++) + (format.components == 2 ? "].xy" : "]"));
+        } else {
+            text.append("layout(location = ").append(std::to_string(place++)).append(") in vec");
+            text.append(std::to_string(format.components)).append(" ").append(name).append(";\n");
+        }
     }
-    for (const char* own : {"VERTEX", "NORMAL", "UV"})
-        text.append("#define MESH_").append(own).append(" ").append(std::to_string(location++)).append("\n");
+    if (resident) {
+        text.append("vec4 attributes[").append(std::to_string(place)).append("];\n");
+        define("VALUE_VECTORS", std::to_string(value_vectors));
+    }
+    int location = resident ? 1 : place;
+    for (const char* own : {"MESH_VERTEX", "MESH_NORMAL", "MESH_UV"}) define(own, std::to_string(location++));
     return text;
+}
+
+std::string vertex_main(std::string_view kernel) {
+    if (kernel.empty()) return "void main() {\n    make_vertex();\n}\n";
+    return std::string(files::resident_glsl).append("void kernel() {\n").append(kernel).append("}\n");
 }
 
 }  // namespace
@@ -83,7 +101,7 @@ ShaderVariant variant_of(const Emitter& emitter, Batch::Kind kind) {
     return variant;
 }
 
-ShaderSources shader_sources(const ShaderVariant& variant) {
+ShaderSources shader_sources(const ShaderVariant& variant, std::string_view kernel) {
     std::string_view geometry = files::strip_vert;
     if (variant.form) geometry = variant.is_mesh() ? files::mesh_vert : files::quad_vert;
     const auto varyings = [&](const std::string& direction) {
@@ -92,21 +110,22 @@ ShaderSources shader_sources(const ShaderVariant& variant) {
     };
     return {
         preamble(variant)
-            .append(declare_attributes(!variant.form))
+            .append(declare_attributes(!variant.form, !kernel.empty()))
             .append(files::vertex_glsl)
             .append(varyings("out"))
-            .append(geometry),
+            .append(geometry)
+            .append(vertex_main(kernel)),
         preamble(variant).append(files::sprites_glsl).append(varyings("in")).append(files::particle_frag)};
 }
 
-Result<gl::Uniforms*> Programs::get(const ShaderVariant& variant) {
-    auto found = programs_.find(variant);
+Result<gl::Uniforms*> Programs::get(const ShaderVariant& variant, std::string_view kernel) {
+    auto found = programs_.find(std::pair(variant, kernel));
     if (found == programs_.end()) {
-        const ShaderSources sources = shader_sources(variant);
+        const ShaderSources sources = shader_sources(variant, kernel);
         auto program = gl::make_program(
             gl_, "drawing", {{GL_VERTEX_SHADER, sources.vertex}, {GL_FRAGMENT_SHADER, sources.fragment}});
         if (!program) return program.error();
-        found = programs_.try_emplace(variant, gl_, *std::move(program)).first;
+        found = programs_.try_emplace({variant, std::string(kernel)}, gl_, *std::move(program)).first;
     }
     return &found->second;
 }

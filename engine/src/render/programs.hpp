@@ -40,20 +40,24 @@ struct ShaderSources {
     std::string fragment;
 };
 
-/// Puts the files of shaders/draw together.
-ShaderSources shader_sources(const ShaderVariant& variant);
+/// The vectors of the uniform that holds a plan's values.
+inline constexpr std::uint32_t value_vectors = (kernels::words_in<kernels::Values> + 3) / 4;
 
-/// One program for each variant, compiled at its first use.
+/// Puts the files of shaders/draw together. With a `kernel`, which is a TracedAppearance's, they draw
+/// resident particles, and without one streams.
+ShaderSources shader_sources(const ShaderVariant& variant, std::string_view kernel = {});
+
+/// One program for each variant and kernel, compiled at its first use.
 class Programs {
 public:
     explicit Programs(const gl::Context& gl) : gl_(gl) {}
 
-    Result<gl::Uniforms*> get(const ShaderVariant& variant);
+    Result<gl::Uniforms*> get(const ShaderVariant& variant, std::string_view kernel = {});
     std::size_t size() const { return programs_.size(); }
 
 private:
     const gl::Context& gl_;
-    std::map<ShaderVariant, gl::Uniforms> programs_;
+    std::map<std::pair<ShaderVariant, std::string>, gl::Uniforms, std::less<>> programs_;
 };
 
 }  // namespace mote::render

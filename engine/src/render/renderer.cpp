@@ -9,6 +9,9 @@
 #include "kernels/streams.hpp"
 #include "render/batch_renderer.hpp"
 #include "render/draw_state.hpp"
+#include "render/stream_buffer.hpp"
+#include "world/access.hpp"
+#include "world/simulating.hpp"
 
 namespace mote {
 namespace {
@@ -43,43 +46,44 @@ bool fits(const Batch& batch, std::size_t size) {
     });
 }
 
-/// Where the batches' data end.
-std::size_t end_of(std::span<const Batch> batches) {
+/// Where a batch's data end.
+std::size_t end_of(const Batch& batch) {
+    const std::size_t elements = std::size_t{batch.count} + (batch.kind == Batch::Kind::particles ? 0 : 1);
     std::size_t end = 0;
-    for (const Batch& batch : batches) {
-        const std::size_t elements =
-            std::size_t{batch.count} + (batch.kind == Batch::Kind::particles ? 0 : 1);
-        for (const kernels::StreamFormat& format : kernels::streams) {
-            if (const auto start = format.start(batch))
-                end = std::max(end, *start + elements * format.bytes());
-        }
+    for (const kernels::StreamFormat& format : kernels::streams) {
+        if (const auto start = format.start(batch)) end = std::max(end, *start + elements * format.bytes());
     }
     return end;
 }
 
-/// A batch, and where it is.
-struct Placed {
-    const Batch& batch;
-    GLuint buffer;
-    std::optional<std::size_t> command;
-};
-
-/// The stream buffer goes when so many draws in a row have needed less than a quarter of it.
-constexpr int patience = 600;
+/// Room for the streams of the sources that are not resident.
+std::size_t most_stream_bytes(const DrawPlan& plan, const cpu::DrawLists& lists) {
+    std::size_t bytes = 0;
+    for (std::size_t index = 0; index < plan.sources.size(); ++index) {
+        if (!lists.sources[index].resident) bytes += cpu::most_stream_bytes(plan, plan.sources[index]);
+    }
+    return bytes;
+}
 
 }  // namespace
 
 struct Renderer::State {
     State(std::unique_ptr<gl::Context> context, const RendererOptions& chosen)
-        : gl(std::move(context)), options(chosen), batch_renderer(*gl), stream(*gl) {}
+        : gl(std::move(context)),
+          options(chosen),
+          programs(*gl),
+          batch_renderer(*gl, programs),
+          residents(*gl, programs, options),
+          stream(*gl) {}
 
     /// What surrounds every call that uses OpenGL.
     template <class Work>
     Result<> call(const Work& work) {
         if (gl->abandoned()) return Error{"this renderer was abandoned with its context; create another"};
         batch_renderer.sweep();
+        residents.sweep();
         Result<> result = guarded(work);
-        statistics.shaders_compiled = batch_renderer.shaders_compiled();
+        statistics.shaders_compiled = programs.size();
         return result;
     }
 
@@ -88,6 +92,7 @@ struct Renderer::State {
     Result<> draw(const DrawOptions& draw_options, const Work& work) {
         return call([&]() -> Result<> {
             statistics = {};
+            begun = false;
             stopwatch.lap();
             const glm::ivec2 viewport = draw_options.viewport ? *draw_options.viewport : viewport_size(*gl);
             if (viewport.x <= 0 || viewport.y <= 0) return {};  // A minimised window.
@@ -106,93 +111,125 @@ struct Renderer::State {
         });
     }
 
-    void note_need(std::size_t size) {
-        small_draws = size < capacity / 4 && capacity > (1 << 20) ? small_draws + 1 : 0;
-        if (small_draws < patience) return;
-        stream = gl::Buffer(*gl);
-        capacity = 0;
-    }
-
-    /// Lets `fill` write straight into the stream buffer, and return how much of it. The driver gives it
-    /// fresh memory whenever the GPU is still reading the last frame's.
+    /// Lets `fill` write straight into the stream buffer, and return how much of it.
     template <class Fill>
     Result<> upload(std::size_t size, const Fill& fill) {
-        note_need(size);
-        gl->BindBuffer(GL_ARRAY_BUFFER, stream);
-        if (size > capacity) {
-            capacity = 0;
-            const std::size_t roomy = size + size / 4;
-            if (auto grown = gl::allocate(*gl, GL_ARRAY_BUFFER, roomy, GL_STREAM_DRAW); !grown) return grown;
-            capacity = roomy;
-        }
-        void* memory =
-            gl->MapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(size),
-                               GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT | GL_MAP_FLUSH_EXPLICIT_BIT);
-        if (!memory) return Error{"the GPU has no room for the instance data", Error::Kind::out_of_memory};
-        statistics.upload_time = stopwatch.lap();
-        const Result<std::size_t> filled = fill(std::span(static_cast<std::byte*>(memory), size));
-        statistics.uploaded_bytes = filled ? *filled : 0;
-        gl->FlushMappedBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(statistics.uploaded_bytes));
-        const bool intact = gl->UnmapBuffer(GL_ARRAY_BUFFER);
+        const auto memory = stream.map(size);
+        if (!memory) return memory.error();
+        if (memory->empty()) return {};
         statistics.upload_time += stopwatch.lap();
-
-        if (!intact) return Error{"the driver lost this frame's instance data", Error::Kind::io};
-        return filled ? Result<>() : filled.error();
+        const Result<std::size_t> filled = fill(*memory);
+        statistics.uploaded_bytes += filled ? *filled : 0;
+        Result<> intact = stream.unmap(filled ? *filled : 0);
+        statistics.upload_time += stopwatch.lap();
+        return filled ? intact : filled.error();
     }
 
-    /// Draws all that it can, and returns the first error. `each` makes a Placed of an element.
-    template <class Batches, class Each>
-    Result<> draw_all(const render::Pass& pass, const Batches& all, Each each) {
-        Result<> result;
-        bool begun = false;
-        for (const auto& element : all) {
-            const auto [batch, buffer, command] = each(element);
-            const std::uint32_t layer = batch.effect.spec().emitters[batch.emitter].layer;
-            if (batch.count == 0 || (pass.options.layers >> layer & 1U) == 0) continue;
-            if (!std::exchange(begun, true)) batch_renderer.begin(pass);
-            if (Result<> drawn = batch_renderer.draw_batch(pass, batch, buffer, command); result)
-                result = std::move(drawn);
-            statistics.draw_calls = batch_renderer.draw_calls();
+    /// A batch that cannot be drawn does not stop the others: `result` keeps the first error.
+    void draw_batch(const render::Pass& pass, const Batch& batch, const render::Feed& feed,
+                    Result<>& result) {
+        const std::uint32_t layer = batch.effect.spec().emitters[batch.emitter].layer;
+        if (batch.count == 0 || (pass.options.layers >> layer & 1U) == 0) return;
+        if (!std::exchange(begun, true)) batch_renderer.begin(pass);
+        if (Result<> drawn = batch_renderer.draw_batch(pass, batch, feed); result) result = std::move(drawn);
+        statistics.draw_calls = batch_renderer.draw_calls();
+    }
+
+    /// Uploads all that a CPU world's plan draws. The stream buffer gets the indices, and then the streams.
+    Result<> upload(Backend& backend, const DrawPlan& plan) {
+        residents.choose(plan, lists);
+        if (auto listed = simulating([&] -> Result<> {
+                cpu::list_draws(backend, plan, lists);
+                return {};
+            });
+            !listed)
+            return listed;
+        statistics.extract_time += stopwatch.lap();
+        const auto sent = residents.upload(plan, lists);
+        if (!sent) return sent.error();
+        statistics.uploaded_bytes = *sent;
+
+        const auto indices = std::as_bytes(lists.contents.used_indices());
+        constexpr std::size_t alignment = BatchSource::alignment;
+        const std::size_t streams_start = (indices.size() + alignment - 1) / alignment * alignment;
+        return upload(streams_start + most_stream_bytes(plan, lists), [&](std::span<std::byte> memory) {
+            std::ranges::copy(indices, memory.begin());
+            statistics.upload_time += stopwatch.lap();
+            return simulating([&] -> Result<std::size_t> {
+                cpu::extract_others(backend, plan, lists, memory, streams_start, batches);
+                statistics.extract_time += stopwatch.lap();
+                std::size_t end = indices.size();
+                for (const std::optional<Batch>& batch : batches)
+                    end = std::max(end, batch ? end_of(*batch) : 0);
+                return end;
+            });
+        });
+    }
+
+    Result<> draw_from_cpu(const World& world, const render::Pass& pass) {
+        const auto planned =
+            simulating([&] { return WorldAccess::plan_draws(world, pass.options.extraction()); });
+        if (!planned) return planned.error();
+        const DrawPlan& plan = **planned;
+        Result<> result = upload(WorldAccess::backend(world), plan);
+        if (!result) return result;
+        for (std::size_t index = 0; index < batches.size(); ++index) {
+            const DrawPlan::Draw& draw = plan.draws[index];
+            if (batches[index]) {
+                draw_batch(pass, *batches[index], {stream.name()}, result);
+            } else if (const cpu::DrawLists::Draw& listed = lists.draws[index]; listed.indices != 0) {
+                Batch batch = plan.sources[draw.source].without_streams(listed.indices);
+                batch.solid = draw.solid;
+                draw_batch(pass, batch,
+                           {.buffer = stream.name(),
+                            .resident = &residents.feed(draw.source),
+                            .first_index = listed.first_index * sizeof(std::uint32_t),
+                            .block = listed.block},
+                           result);
+            }
         }
         return result;
     }
 
-    Result<> draw_streamed(const render::Pass& pass, std::span<const Batch> streamed) {
-        return draw_all(pass, streamed, [&](const Batch& batch) { return Placed{batch, stream, {}}; });
-    }
-
-    Result<> draw_from_cpu(const World& world, const render::Pass& pass) {
-        const std::size_t size = world.instance_data_size(pass.options.layers);
-        if (size == 0) {
-            note_need(0);
-            return {};
-        }
-        const Result<> uploaded = upload(size, [&](std::span<std::byte> memory) -> Result<std::size_t> {
-            const Result<> extracted = world.extract(memory, batches, pass.options.extraction());
-            statistics.extract_time = stopwatch.lap();
-            if (!extracted) return extracted.error();
-            return end_of(batches);
-        });
-        return uploaded ? draw_streamed(pass, batches) : uploaded;
-    }
-
     Result<> draw_from_gpu(const World& world, const render::Pass& pass) {
-        if (auto extracted = extract_on_gpu(world, gpu_batches, pass.options.extraction()); !extracted) {
-            return extracted;
-        }
+        residents.idle();
+        Result<> result = extract_on_gpu(world, gpu_batches, pass.options.extraction());
+        if (!result) return result;
         statistics.extract_time = stopwatch.lap();
-        return draw_all(pass, gpu_batches,
-                        [](const GpuBatch& each) { return Placed{each.batch, each.buffer, each.command}; });
+        for (const GpuBatch& each : gpu_batches)
+            draw_batch(pass, each.batch, {each.buffer, each.command}, result);
+        return result;
+    }
+
+    Result<> draw_extracted(std::span<const std::byte> data, std::span<const Batch> extracted,
+                            const render::Pass& pass) {
+        residents.idle();
+        std::size_t end = 0;
+        for (const Batch& batch : extracted) {
+            if (!fits(batch, data.size()))
+                return Error{
+                    "a batch does not fit the instance data; both must come from one World::extract"};
+            end = std::max(end, end_of(batch));
+        }
+        Result<> result = upload(end, [&](std::span<std::byte> memory) {
+            std::memcpy(memory.data(), data.data(), end);
+            return Result<std::size_t>(end);
+        });
+        if (!result) return result;
+        for (const Batch& batch : extracted) draw_batch(pass, batch, {stream.name()}, result);
+        return result;
     }
 
     std::unique_ptr<gl::Context> gl;
     RendererOptions options;
+    render::Programs programs;
     render::BatchRenderer batch_renderer;
-    gl::Buffer stream;
-    std::size_t capacity = 0;
-    int small_draws = 0;
+    render::ResidentSources residents;
+    render::StreamBuffer stream;
+    cpu::DrawLists lists;
+    bool begun = false;  ///< This draw has set OpenGL's state.
     // Empty between draws, so that they keep no effect alive.
-    std::vector<Batch> batches;
+    std::vector<std::optional<Batch>> batches;  ///< By draw.
     std::vector<GpuBatch> gpu_batches;
     Stopwatch stopwatch;
     DrawStatistics statistics;
@@ -212,7 +249,10 @@ Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
 Result<> Renderer::prepare(const Effect& effect) {
-    return state_->call([&] { return state_->batch_renderer.prepare(effect.spec()); });
+    return state_->call([&] {
+        state_->residents.prepare(effect);
+        return state_->batch_renderer.prepare(effect.spec());
+    });
 }
 
 Result<> Renderer::draw(const World& world, const DrawOptions& options) {
@@ -226,18 +266,8 @@ Result<> Renderer::draw(const World& world, const DrawOptions& options) {
 
 Result<> Renderer::draw(std::span<const std::byte> data, std::span<const Batch> batches,
                         const DrawOptions& options) {
-    return state_->draw(options, [&](const render::Pass& pass) -> Result<> {
-        if (!std::ranges::all_of(batches, [&](const Batch& batch) { return fits(batch, data.size()); })) {
-            return Error{"a batch does not fit the instance data; both must come from one World::extract"};
-        }
-        data = data.first(end_of(batches));
-        if (data.empty()) return {};
-        const Result<> uploaded = state_->upload(data.size(), [&](std::span<std::byte> memory) {
-            std::memcpy(memory.data(), data.data(), data.size());
-            return Result<std::size_t>(data.size());
-        });
-        return uploaded ? state_->draw_streamed(pass, batches) : uploaded;
-    });
+    return state_->draw(
+        options, [&](const render::Pass& pass) { return state_->draw_extracted(data, batches, pass); });
 }
 
 Result<> Renderer::set_texture(std::string_view name, const HostTexture& texture) {

@@ -101,12 +101,12 @@ std::size_t most_bytes(Groups groups, std::uint32_t layers) {
 
 std::size_t DrawPlanner::bytes() const {
     return footprint(plan_.sources, plan_.draws, plan_.draws_by_source, plan_.routes, plan_.cuts, notes_,
-                     clumps_, pieces_, segments_, next_targets_, segment_targets_) +
+                     to_measure_, clumps_, pieces_, segments_, next_targets_, segment_targets_) +
            cutter_.bytes() + merger_.bytes();
 }
 
 const DrawPlan& DrawPlanner::plan(Groups groups, const ExtractOptions& options,
-                                  const std::optional<ViewVolume>& view, bool cull_particles) {
+                                  const std::optional<ViewVolume>& view, Backend& backend) {
     plan_.view = view;
     plan_.sources.clear();
     plan_.draws.clear();
@@ -115,7 +115,8 @@ const DrawPlan& DrawPlanner::plan(Groups groups, const ExtractOptions& options,
     plan_.cuts.clear();
     notes_.clear();
     views_ = options.views;
-    cull_particles_ = cull_particles;
+    backend_ = &backend;
+    cull_particles_ = backend.culls_each_particle();
 
     std::uint32_t layers = 0;
     for (const auto& group : groups) layers |= group->input->plan.layers;
@@ -139,6 +140,7 @@ void DrawPlanner::plan_layer(Groups groups, std::uint32_t layer) {
     const bool ordered = mixing.shows() && plan_.view;
     clumps_.clear();
     pieces_.clear();
+    if (ordered) measure_ahead();
     for (std::uint32_t source = first_source_; source < last_source;) {
         std::uint32_t end = source + 1;
         while (ordered && end < last_source && notes_[end].group == notes_[source].group) ++end;
@@ -244,15 +246,31 @@ void DrawPlanner::route_unordered(std::uint32_t source) {
     }
 }
 
+bool DrawPlanner::sees_an_origin(const StepInput& input) const {
+    return std::ranges::any_of(
+        std::span(input.rows).first(input.rows_in_use),
+        [&](const kernels::InstanceRecord& row) { return plan_.view->contains(row.position); });
+}
+
+/// Names the layer's emitters that bounds_for_order is sure to measure.
+void DrawPlanner::measure_ahead() {
+    to_measure_.clear();
+    for (std::size_t index = first_source_; index < plan_.sources.size(); ++index) {
+        const BatchSource& source = plan_.sources[index];
+        if (!to_measure_.empty() && to_measure_.back()->plan == source.plan) continue;
+        if (source.plan->substeps || !plan_.view->culls || sees_an_origin(*notes_[index].group->input))
+            to_measure_.push_back(&source);
+    }
+    backend_->measure_ahead(to_measure_);
+}
+
 /// Empty if none of the source can be in view.
 std::span<const ClumpBounds> DrawPlanner::bounds_for_order(std::uint32_t source) {
     const std::uint32_t emitter = plan_.sources[source].emitter;
     Pools& pools = *notes_[source].group->pools;
     const StepInput& input = *notes_[source].group->input;
     const ViewVolume& view = *plan_.view;
-    bool may_be_seen = !view.culls || cull_particles_;
-    for (std::uint32_t row = 0; !may_be_seen && row < input.rows_in_use; ++row)
-        may_be_seen = view.contains(input.rows[row].position);
+    bool may_be_seen = !view.culls || cull_particles_ || sees_an_origin(input);
     if (!may_be_seen) {
         const std::span<const ClumpBounds> loose = pools.clump_bounds(emitter, Fit::loose);
         for (std::uint32_t clump = 0; !may_be_seen && clump < loose.size(); ++clump) {

@@ -14,9 +14,8 @@ std::size_t most_bytes(Groups groups, std::uint32_t layers);
 /// Works out what one view draws, and in what order. It keeps its memory from one view to the next.
 class DrawPlanner {
 public:
-    /// With `cull_particles`, the back end holds particles against the view where the order needs no bounds.
     const DrawPlan& plan(Groups groups, const ExtractOptions& options, const std::optional<ViewVolume>& view,
-                         bool cull_particles);
+                         Backend& backend);
     std::size_t bytes() const;
 
 private:
@@ -40,6 +39,8 @@ private:
     void route_unordered(std::uint32_t source);
 
     // Where it can
+    bool sees_an_origin(const StepInput& input) const;
+    void measure_ahead();
     void find_pieces(std::uint32_t first_source, std::uint32_t last_source);
     std::span<const ClumpBounds> bounds_for_order(std::uint32_t source);
     void add_piece(std::uint32_t source, std::uint32_t clump, std::uint32_t row, float share_of_file);
@@ -51,10 +52,13 @@ private:
 
     DrawPlan plan_;
     std::uint32_t views_ = 0;
+    Backend* backend_ = nullptr;
+    /// The back end holds particles against the view where the order needs no bounds.
     bool cull_particles_ = false;
     std::uint32_t first_source_ = 0;  ///< Of the layer.
     std::vector<Notes> notes_;        ///< By source.
 
+    std::vector<const BatchSource*> to_measure_;
     std::vector<order::Clump> clumps_;
     std::vector<order::Piece> pieces_;
     std::vector<order::Segment> segments_;

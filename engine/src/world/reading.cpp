@@ -16,7 +16,7 @@ Result<const DrawPlan*> WorldAccess::plan_draws(const World& world, const Extrac
     const auto view = ViewVolume::of(options);
     if (!view) return view.error();
     World::State& state = *world.state_;
-    return &state.planner.plan(state.groups, options, *view, state.backend->culls_each_particle());
+    return &state.planner.plan(state.groups, options, *view, *state.backend);
 }
 
 std::size_t World::instance_data_size(std::uint32_t layers) const {
