@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "simulation/fixture.hpp"
+#include "simulation/properties.hpp"
 
 namespace mote::test {
 namespace {
@@ -89,6 +89,58 @@ TEST(HostFields, HaveLimitsThatAnErrorNames) {
     must(world.step(0.01));
     EXPECT_THAT(world.add_collider({}).error().message, HasSubstr("65536 of the host's colliders"));
     EXPECT_THAT(world.add_force({}).error().message, HasSubstr("65536 of the host's forces"));
+}
+
+// Which chunks, blocks and clumps the broad phase passes over depends on all of these.
+TEST(HostFields, GiveAnInstanceTheSameBitsWhateverElseIsInTheWorld) {
+    check(60, [] {
+        const Effect effect = generate({});
+        const auto forces = *rc::gen::container<std::vector<Force>>(*rc::gen::element(0U, 2U), any_force());
+        const auto colliders = *rc::gen::container<std::vector<Collider>>(3, any_collider());
+        const float pace = *rc::gen::element(0.0f, 1.0f);
+        const auto play = [&](WorldOptions options, int others) {
+            World world = must(World::create(std::move(options)));
+            for (const Force& force : forces) must(world.add_force(force));
+            std::vector<ColliderHandle> handles;
+            handles.reserve(colliders.size());
+            for (const Collider& collider : colliders) handles.push_back(must(world.add_collider(collider)));
+            const Instance instance = world.play(effect, {.seed = 1, .keep = true});
+            for (int other = 1; other <= others; ++other)
+                world.play(effect, {.transform = glm::vec3(4 * other, 0, 0), .time_scale = 0.5 * other});
+            Pace(0).run(world, 1.2, [&](double time) {
+                const float way = static_cast<float>(time) * pace;
+                Collider moved = colliders[0];
+                (moved.type == Collider::Type::plane ? moved.point : moved.position).x += way;
+                must(world.set_collider(handles[0], moved));
+                must(world.set_transform(instance, {{way, 0, 0}, {1, 0, way, 0}}));
+                if (others != 0) Extracted(world, {Camera{}});
+            });
+            return hash(must(world.particles(instance)));
+        };
+        const auto backwards = [](std::size_t count, const std::function<void(std::size_t)>& job) {
+            while (count > 0) job(--count);
+        };
+        const std::uint64_t alone = play({}, 0);
+        RC_ASSERT(play({.isa = Isa::scalar}, 0) == alone);
+        RC_ASSERT(play({.parallel_for = backwards}, 3) == alone);
+    });
+}
+
+TEST_P(Simulation, NoClosedFormParticlePassesThroughAThinWall) {
+    for (const double hertz : {60.0, 2.0}) {
+        World world = this->world();
+        const Instance instance =
+            world.play(effect(spray + "drag = 0.5"), {.transform = glm::vec3(300, 0, 0)});
+        // Only the tops of their arcs reach it.
+        must(world.add_collider(
+            {.type = Collider::Type::box, .position = {300, 1.2f, 0}, .size = {20, 0.01f, 20}}));
+        float highest = 0;
+        Pace(hertz).run(world, 1.5, [&](double) {
+            for (const Particle& particle : must(world.particles(instance)))
+                highest = std::max(highest, particle.position.y);
+        });
+        EXPECT_THAT(highest, testing::AllOf(testing::Gt(1.1f), testing::Lt(1.196f))) << hertz;
+    }
 }
 
 // Whatever has been added, moved and removed, a particle that falls onto a ball lands on it.

@@ -32,14 +32,13 @@ private:
 
 }  // namespace
 
-std::size_t ChunkStore::reserve(ChunkShape wanted, std::size_t chunks) {
-    const std::uint32_t shape = wanted.index;
-    if (shape >= stacks_.size()) stacks_.resize(shape + 1);
-    Stack& stack = stacks_[shape];
+std::size_t ChunkStore::reserve(ChunkShape shape, std::size_t chunks) {
+    if (shape.index >= stacks_.size()) stacks_.resize(shape.index + 1);
+    Stack& stack = stacks_[shape.index];
     if (stack.count >= chunks) return chunks;
-    const std::size_t bytes = bytes_of(shape);
+    const std::size_t bytes = bytes_of(shape.index);
     const std::size_t in_use = all_bytes_ - idle_bytes_;
-    free_others(shape, std::max(least_slack, in_use / 4));
+    free_others(shape.index, std::max(least_slack, in_use / 4));
     do {
         try {
             const Headroom headroom(memory_ == std::pmr::new_delete_resource()
@@ -58,7 +57,7 @@ std::size_t ChunkStore::reserve(ChunkShape wanted, std::size_t chunks) {
                 all_bytes_ += bytes;
             }
         } catch (const std::bad_alloc&) {
-            if (!free_others(shape, 0)) break;
+            if (!free_others(shape.index, 0)) break;
         }
     } while (stack.count < chunks);
     return stack.count;
@@ -73,13 +72,12 @@ std::uint32_t* ChunkStore::pop(std::uint32_t shape) {
     return words;
 }
 
-void ChunkStore::give_back(ChunkShape own, std::uint32_t* words) {
-    const std::uint32_t shape = own.index;
-    Stack& stack = stacks_[shape];
+void ChunkStore::give_back(ChunkShape shape, std::uint32_t* words) {
+    Stack& stack = stacks_[shape.index];
     std::memcpy(words, static_cast<const void*>(&stack.top), sizeof(void*));
     stack.top = words;
     ++stack.count;
-    idle_bytes_ += bytes_of(shape);
+    idle_bytes_ += bytes_of(shape.index);
 }
 
 void ChunkStore::free_one(std::uint32_t shape) {

@@ -14,6 +14,11 @@ double width_of(const Extent& box) {
            std::max(double{box.high.z} - box.low.z, 0.0);
 }
 
+bool are_alike(const FieldNode& a, const FieldNode& b) {
+    using Words = std::array<std::uint32_t, kernels::words_in<FieldNode>>;
+    return std::bit_cast<Words>(a) == std::bit_cast<Words>(b);
+}
+
 bool is_endless(const FieldNode& leaf) {
     return width_of(leaf.box) > 1e15;
 }
@@ -21,10 +26,10 @@ bool is_endless(const FieldNode& leaf) {
 }  // namespace
 
 void FieldTree::set(std::uint32_t field, const Extent& box, std::uint32_t mask) {
-    changed_ = true;
     if (field >= leaves_.size()) leaves_.resize(field + 1, none);
     if (leaves_[field] != none) return refit(leaves_[field], box, mask);
     added_.push_back({box, mask, 0, field});
+    changed_ = true;
 }
 
 void FieldTree::remove(std::uint32_t field) {
@@ -33,7 +38,6 @@ void FieldTree::remove(std::uint32_t field) {
     refit(leaf, Extent::none(), 0);
     nodes_[leaf].field = FieldNode::branch;
     ++removed_;
-    changed_ = true;
 }
 
 void FieldTree::join_children(std::uint32_t branch) {
@@ -44,23 +48,20 @@ void FieldTree::join_children(std::uint32_t branch) {
 }
 
 void FieldTree::refit(std::uint32_t leaf, const Extent& box, std::uint32_t mask) {
-    nodes_[leaf].box = box;
-    nodes_[leaf].mask = mask;
+    const FieldNode old = std::exchange(nodes_[leaf], {box, mask, nodes_[leaf].next, nodes_[leaf].field});
+    if (are_alike(nodes_[leaf], old)) return;
+    changed_ = true;
     for (std::uint32_t index = parents_[leaf]; index != none; index = parents_[index]) {
-        const auto words = [&] {
-            return std::bit_cast<std::array<std::uint32_t, kernels::words_in<FieldNode>>>(nodes_[index]);
-        };
-        const auto before = words();
-        const double width = width_of(nodes_[index].box);
+        const FieldNode before = nodes_[index];
         join_children(index);
-        if (words() == before) return;
-        if (index < settled_) width_ += width_of(nodes_[index].box) - width;
+        if (are_alike(nodes_[index], before)) return;
+        if (index < settled_) width_ += width_of(nodes_[index].box) - width_of(before.box);
     }
 }
 
 void FieldTree::update() {
     if (!std::exchange(changed_, false)) return;
-    if (nodes_.size() - settled_ + 2 * added_.size() > most_recent_nodes || 4 * removed_ > nodes_.size() ||
+    if (nodes_.size() - settled_ + 2 * added_.size() > most_recent_nodes || removed_ > nodes_.size() / 4 ||
         width_ > 2 * settled_width_) {
         rebuild_from(0);
         settled_ = static_cast<std::uint32_t>(nodes_.size());
