@@ -1,6 +1,6 @@
 // Compiled once for each instruction set; see lanes/native.hpp.
 
-#include "cpu/simd_context.hpp"
+#include "cpu/plain_context.hpp"
 #include "lanes/native.hpp"
 
 namespace mote::cpu {
@@ -56,15 +56,15 @@ struct StreamWriter {
     }
 };
 
-template <Batch::Kind Kind, Access Mode = Access::consecutive>
-MOTE_KERNEL [[gnu::noinline]] void write_particles(const KernelInputs& inputs, const Chunk& chunk,
+template <Batch::Kind Kind, class Ctx = Context>
+MOTE_KERNEL [[gnu::noinline]] void write_particles(const KernelInputs& inputs, Chunk chunk,
                                                    std::uint32_t place, Streams streams) {
     InstanceCache<L> cache;
-    SimdContext<L, Mode> ctx(inputs, cache);
-    ctx.for_each_vector(chunk, [&](std::uint32_t first) {
+    Ctx ctx(inputs, cache);
+    ctx.for_each_slot_vector(chunk, [&](std::uint32_t first) {
         prefetch_columns<0, column::size + 1>(chunk, first);
-        StreamWriter out{streams, place + first};
-        write_elements(ctx, Kind, lane_numbers<L>() + (place + first), out);
+        StreamWriter out{streams, std::size_t{place} + first};
+        write_element(ctx, Kind, out);
     });
 }
 
@@ -117,7 +117,10 @@ void write_chunk(const KernelInputs& inputs, Chunk chunk, std::uint32_t place, B
     switch (kind) {
     case Batch::Kind::particles:
         return with_access(inputs, chunk, [&]<Access Mode> {
-            write_particles<Batch::Kind::particles, Mode>(inputs, chunk, place, streams);
+            if (PlainContext<L, Mode>::suits(inputs, chunk))
+                return write_particles<Batch::Kind::particles, PlainContext<L, Mode>>(inputs, chunk, place,
+                                                                                      streams);
+            write_particles<Batch::Kind::particles>(inputs, chunk, place, streams);
         });
     case Batch::Kind::trails: return write_trails(inputs, chunk, place, streams, scratch);
     case Batch::Kind::ribbons: return write_particles<Batch::Kind::ribbons>(inputs, chunk, place, streams);
@@ -256,9 +259,10 @@ void bound(const KernelInputs& inputs, const Chunk& chunk, ClumpBounds<float>* b
     // Vectors of the first particle's clump are joined in the lanes, and scattered once.
     ClumpBounds<L> together = ClumpBounds<L>::none();
     bool any_together = false;
+    const bool one_clump = chunk.row != mixed_rows && inputs.sites == 0;
     ctx.for_each_vector(chunk, [&](std::uint32_t first) {
         const ClumpBounds<L> each = bounds_of(ctx, first);
-        if (!ctx.any(ctx.word(column::owner) != owners[0])) {
+        if (one_clump || !ctx.any(ctx.word(column::owner) != owners[0])) {
             together = select(ctx.running(), together | each, together);
             any_together |= ctx.any(true);
         } else {
@@ -274,7 +278,7 @@ MOTE_KERNEL void bound_now(const KernelInputs& inputs, Chunk chunk, ClumpBounds<
         if (!ctx.plan.substeps || ctx.plan.form.axis == AxisSource::velocity)
             prefetch_columns<3, 3>(chunk, first);
         prefetch_columns<column::ticks_left, 3>(chunk, first);
-        prefetch_columns<column::owner, 1>(chunk, first);
+
         return bounds_without_trail(ctx, motion_of(ctx, ctx.plan.form.axis == AxisSource::velocity));
     });
 }

@@ -48,22 +48,13 @@ void write_trail_point(Ctx& ctx, Appearance<L> appearance, Vec3<L> position,
     out.template put<spin_stream>(index, along, strand_of(strand));
 }
 
-/// Calls `out.put<stream>(index, components...)` with each of a particle's elements, where `index` counts
-/// among those of the particle. `place` is where the particle is in its pool.
+/// The one element of a particle, or of its point in a ribbon.
 template <class Ctx, class Out, class L = LanesOf<Ctx>>
-void write_elements(Ctx& ctx, Batch::Kind kind, std::type_identity_t<Uint<L>> place, Out& out) {
-    const Values& values = ctx.plan.values;
+void write_element(Ctx& ctx, Batch::Kind kind, Out& out) {
     Appearance<L> appearance = appearance_of(ctx);
-    if (kind == Batch::Kind::trails) {
-        for_each_trail_point(ctx, [&](std::uint32_t index, Vec3<L> position, Float<L> along) {
-            write_trail_point(ctx, appearance, position, along, place, index, out);
-        });
-        return;
-    }
-
     appearance.size = size_if_alive(ctx, appearance.size);
     if (kind == Batch::Kind::ribbons) {
-        apply_curves(ctx, values.along_ribbon, appearance.progress, appearance);
+        apply_curves(ctx, ctx.plan.values.along_ribbon, appearance.progress, appearance);
         const Uint<L> number =
             row_of(ctx.word(column::owner)) + ctx.word(ctx.plan.columns.strand) * 0x9E3779B1U;
         out.template put<spin_stream>(0, appearance.progress, strand_of(number));
@@ -80,6 +71,17 @@ void write_elements(Ctx& ctx, Batch::Kind kind, std::type_identity_t<Uint<L>> pl
         }
     }
     write_appearance(ctx, appearance, 0, out);
+}
+
+/// Calls `out.put<stream>(index, components...)` with each of a particle's elements, where `index` counts
+/// among those of the particle. `place` is where the particle is in its pool.
+template <class Ctx, class Out, class L = LanesOf<Ctx>>
+void write_elements(Ctx& ctx, Batch::Kind kind, std::type_identity_t<Uint<L>> place, Out& out) {
+    if (kind != Batch::Kind::trails) return write_element(ctx, kind, out);
+    const Appearance<L> appearance = appearance_of(ctx);
+    for_each_trail_point(ctx, [&](std::uint32_t index, Vec3<L> position, Float<L> along) {
+        write_trail_point(ctx, appearance, position, along, place, index, out);
+    });
 }
 
 /// Words in a sort key. The first is the most significant, and no two particles have all four alike.

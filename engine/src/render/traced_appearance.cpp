@@ -33,6 +33,7 @@ public:
 
     explicit VertexContext(const EmitterPlan& emitter) : TraceContext(emitter, false) {}
 
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): kernels are templates on the context.
     Record<InstanceRecord> instance() { return {*this}; }
     Record<EmitterParams> params() { return {*this}; }
     Word elapsed() { return input("elapsed"); }
@@ -40,6 +41,8 @@ public:
     Word word(std::size_t index) {
         return call(Op::look_up, "column", Word(static_cast<std::uint32_t>(index)));
     }
+
+    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
     std::vector<InstanceWord> instance_words;
 
