@@ -45,14 +45,14 @@ Result<DrawOptions> convert(const mote_draw_options* options) {
 }  // namespace
 
 mote_renderer_options mote_default_renderer_options() {
-    return {RendererOptions{}.restore_state};
+    return {RendererOptions{}.restore_state, RendererOptions{}.reset_unpacking};
 }
 
 mote_result mote_renderer_create(mote_gl_loader loader, const mote_renderer_options* options,
                                  mote_renderer** renderer, mote_error* error) {
     return call(error, {{loader, "loader"}, {renderer, "renderer"}}, [&] {
         const mote_renderer_options given = options != nullptr ? *options : mote_default_renderer_options();
-        return hand_over(Renderer::create(loader, {given.restore_state}), renderer);
+        return hand_over(Renderer::create(loader, {given.restore_state, given.reset_unpacking}), renderer);
     });
 }
 

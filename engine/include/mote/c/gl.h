@@ -16,7 +16,8 @@ typedef mote_gl_function (*mote_gl_loader)(const char* name);
 typedef struct mote_renderer mote_renderer;
 
 typedef struct mote_renderer_options {
-    bool restore_state;  ///< With false, a draw neither queries nor restores the state that it changes.
+    bool restore_state;    ///< With false, a draw neither queries nor restores the state that it changes.
+    bool reset_unpacking;  ///< See mote::RendererOptions.
 } mote_renderer_options;
 
 MOTE_API mote_renderer_options mote_default_renderer_options(void);
