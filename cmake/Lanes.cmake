@@ -32,7 +32,7 @@ function(mote_add_lane_sources target)
     if(flags_${isa})
       # Without inlining, these objects would hold their own copies of shared inline functions, and the
       # linker might hand one to a CPU that cannot run it.
-      target_compile_options(${objects} PRIVATE $<$<NOT:$<CONFIG:Release>>:-O2>)
+      target_compile_options(${objects} PRIVATE $<$<NOT:$<CONFIG:Release>>:$<IF:$<CONFIG:Debug,>,-O1,-O2>>)
       if(MINGW) # GCC does not align the Windows stack beyond 16 bytes.
         target_compile_options(${objects} PRIVATE -Wa,-muse-unaligned-vector-move)
       endif()

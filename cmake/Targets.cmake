@@ -19,6 +19,11 @@ function(mote_configure target)
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
 endfunction()
 
+# For a target with many sources.
+function(mote_precompile target)
+  target_precompile_headers(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp>)
+endfunction()
+
 # Declares the library mote_<name>, known to users as mote::<name>.
 function(mote_add_library name)
   add_library(mote_${name})

@@ -3,6 +3,7 @@ add_subdirectory(src/lanes)
 add_subdirectory(src/random)
 
 mote_add_library(core)
+mote_precompile(mote_core)
 # A fetched GLM cannot be exported, so moteConfig.cmake adds it to the installed target.
 target_link_libraries(mote_core PUBLIC mote_random $<BUILD_INTERFACE:glm::glm>)
 add_subdirectory(src/effect)
@@ -14,6 +15,7 @@ add_subdirectory(src/world)
 
 if(MOTE_GL)
   mote_add_library(gl)
+  mote_precompile(mote_gl)
   target_link_libraries(mote_gl PUBLIC mote_core)
   add_subdirectory(src/gl)
   add_subdirectory(src/gpu)

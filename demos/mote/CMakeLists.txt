@@ -1,6 +1,7 @@
 # All but main(), so that the tests and benchmarks can link the program's parts.
 add_library(mote_program STATIC)
 mote_configure(mote_program)
+mote_precompile(mote_program)
 target_include_directories(mote_program PUBLIC .)
 target_compile_definitions(mote_program PUBLIC MOTE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mote_program PUBLIC mote_headless fmt::fmt
@@ -34,9 +35,10 @@ mote_embed(mote_program level_shaders ${level_shaders})
 mote_embed(mote_program font ${MOTE_FONT})
 
 # Nothing in these is hot, and optimising them takes twice as long.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>
+                                                        SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(commands/level.cpp commands/play.cpp level/overlay.cpp level/walkthrough.cpp ${viewer}
-                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> SKIP_PRECOMPILE_HEADERS ON)
 # The font is one string.
 set_property(SOURCE plot/canvas.cpp viewer/theme.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-overlength-strings)
 

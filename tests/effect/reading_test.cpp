@@ -86,7 +86,7 @@ TEST(Reading, TheFileOfFormat1SetsEveryField) {
     sort_fields(fields::describe(no_ground), all, set);
     // The file stays as it was first saved, so keys that have joined format 1 since are set here.
     const EffectSpec later =
-        read("lod.quality_by_distance = [[5, 1], [20, 0.5]]\n[[emitter]]\nmax_distance = 30");
+        read("lod.quality_by_distance = [[5, 1], [20, 0.5]]\n[[emitter]]\nmax_distance = 30\ncategory = 3");
     sort_fields(fields::describe(later), all, set);
     EXPECT_EQ(read(must(write_effect(later))), later);
     EXPECT_EQ(set, all);

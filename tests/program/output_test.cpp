@@ -58,6 +58,7 @@ TEST_F(Output, AnInterruptionInTheMiddleOfAWriteLeavesOnlyWholeFiles) {
             until [[ $(cat /proc/$!/task/*/stat) != *") "[RSD]* ]]; do :; done
             [[ -e .mote-$!.tmp ]] && break
             kill -CONT $!
+            sleep 0.002
         done
         kill -TERM $!; kill -CONT $!; wait $!)");
     EXPECT_EQ(outcome.status, 128 + SIGTERM);

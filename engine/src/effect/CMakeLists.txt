@@ -11,4 +11,4 @@ target_link_libraries(mote_core PRIVATE JPEG::JPEG PNG::PNG utf8proc::utf8proc)
 
 # These run once for a small file; more optimisation would only lengthen the build.
 set_source_files_properties(reader.cpp records.cpp relations.cpp toml.cpp obj.cpp splice.cpp writer.cpp
-  TARGET_DIRECTORY mote_core PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  TARGET_DIRECTORY mote_core PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> SKIP_PRECOMPILE_HEADERS ON)

@@ -70,9 +70,9 @@ struct Extent {
 
     friend Extent operator|(Extent a, Extent b) { return {min(a.low, b.low), max(a.high, b.high)}; }
     friend Mask<L> overlap(Extent a, Extent b) {
-        const Vec3<L> low = max(a.low, b.low);
-        const Vec3<L> high = min(a.high, b.high);
-        return low.x <= high.x && low.y <= high.y && low.z <= high.z;
+        const Vec3<L> from = max(a.low, b.low);
+        const Vec3<L> to = min(a.high, b.high);
+        return from.x <= to.x && from.y <= to.y && from.z <= to.z;
     }
 };
 
