@@ -7,7 +7,7 @@
 namespace mote::cpu {
 namespace {
 
-class CpuBackend final : public Backend {
+class CpuBackend final : public ListingBackend {
 public:
     CpuBackend(Isa isa, ParallelFor parallel_for, std::pmr::memory_resource* memory)
         : shared_{*lanes::dispatch(isa, []<Isa Chosen>() { return &step_kernels<Chosen>(); }),
@@ -33,7 +33,13 @@ public:
     }
 
     void measure_ahead(std::span<const BatchSource* const> sources) override { views_->measure(sources); }
-    ViewWork& views() { return *views_; }
+    void list_draws(const DrawPlan& plan, DrawLists& lists) override { views_->list(plan, lists); }
+
+    void extract_others(const DrawPlan& plan, const DrawLists& lists, std::span<std::byte> memory,
+                        std::size_t start, std::vector<std::optional<Batch>>& batches) override {
+        batches.resize(plan.draws.size());
+        views_->extract(plan, lists.sources, {memory.data(), start, batches});
+    }
 
     std::uint64_t population() const override { return shared_.live; }
 
@@ -58,17 +64,6 @@ private:
 
 std::shared_ptr<Backend> make_backend(Isa isa, ParallelFor parallel_for, std::pmr::memory_resource* memory) {
     return std::make_shared<CpuBackend>(isa, std::move(parallel_for), memory);
-}
-
-void list_draws(Backend& backend, const DrawPlan& plan, DrawLists& lists) {
-    static_cast<CpuBackend&>(backend).views().list(plan, lists);
-}
-
-void extract_others(Backend& backend, const DrawPlan& plan, const DrawLists& lists,
-                    std::span<std::byte> memory, std::size_t start,
-                    std::vector<std::optional<Batch>>& batches) {
-    batches.resize(plan.draws.size());
-    static_cast<CpuBackend&>(backend).views().extract(plan, lists.sources, {memory.data(), start, batches});
 }
 
 }  // namespace mote::cpu

@@ -45,7 +45,7 @@ struct DrawLists {
     Contents contents;
 };
 
-// In these, the back end and the source are the CPU's.
+// In these, the source is the CPU's.
 
 const StepInput& input_of(const BatchSource& source);
 /// The most chunks that list_draws can give it.
@@ -53,14 +53,18 @@ std::size_t most_chunks(const BatchSource& source);
 /// The most that extraction can write for it.
 std::size_t most_stream_bytes(const DrawPlan& plan, const DrawPlan::Source& source);
 
-/// Lists the draws of the resident sources, in the order that extraction gives their particles. For the next
-/// steps, their pools leave particles in their slots.
-void list_draws(Backend& backend, const DrawPlan& plan, DrawLists& lists);
+/// The CPU back end, as a renderer sees it. Its calls are virtual so that the renderer's library needs no
+/// kernels.
+class ListingBackend : public Backend {
+public:
+    /// Lists the draws of the resident sources, in the order that extraction gives their particles. For the
+    /// next steps, their pools leave particles in their slots.
+    virtual void list_draws(const DrawPlan& plan, DrawLists& lists) = 0;
 
-/// Extracts the other sources, from the byte `start` on. `batches` gets an entry for each of the plan's
-/// draws, and is empty before.
-void extract_others(Backend& backend, const DrawPlan& plan, const DrawLists& lists,
-                    std::span<std::byte> memory, std::size_t start,
-                    std::vector<std::optional<Batch>>& batches);
+    /// Extracts the other sources, from the byte `start` on. `batches` gets an entry for each of the plan's
+    /// draws, and is empty before.
+    virtual void extract_others(const DrawPlan& plan, const DrawLists& lists, std::span<std::byte> memory,
+                                std::size_t start, std::vector<std::optional<Batch>>& batches) = 0;
+};
 
 }  // namespace mote::cpu

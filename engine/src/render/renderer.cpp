@@ -136,10 +136,10 @@ struct Renderer::State {
     }
 
     /// Uploads all that a CPU world's plan draws. The stream buffer gets the indices, and then the streams.
-    Result<> upload(Backend& backend, const DrawPlan& plan) {
+    Result<> upload(cpu::ListingBackend& backend, const DrawPlan& plan) {
         residents.choose(plan, lists);
         if (auto listed = simulating([&] -> Result<> {
-                cpu::list_draws(backend, plan, lists);
+                backend.list_draws(plan, lists);
                 return {};
             });
             !listed)
@@ -156,7 +156,7 @@ struct Renderer::State {
             std::ranges::copy(indices, memory.begin());
             statistics.upload_time += stopwatch.lap();
             return simulating([&] -> Result<std::size_t> {
-                cpu::extract_others(backend, plan, lists, memory, streams_start, batches);
+                backend.extract_others(plan, lists, memory, streams_start, batches);
                 statistics.extract_time += stopwatch.lap();
                 std::size_t end = indices.size();
                 for (const std::optional<Batch>& batch : batches)
@@ -171,7 +171,7 @@ struct Renderer::State {
             simulating([&] { return WorldAccess::plan_draws(world, pass.options.extraction()); });
         if (!planned) return planned.error();
         const DrawPlan& plan = **planned;
-        Result<> result = upload(WorldAccess::backend(world), plan);
+        Result<> result = upload(static_cast<cpu::ListingBackend&>(WorldAccess::backend(world)), plan);
         if (!result) return result;
         for (std::size_t index = 0; index < batches.size(); ++index) {
             const DrawPlan::Draw& draw = plan.draws[index];
