@@ -36,6 +36,8 @@ struct KernelInputs {
     std::uint32_t sites;  ///< See kernels::clump_of.
     std::int32_t ring_clock = 0;
     const kernels::HostFieldSets* host = nullptr;  ///< In a step, if any of them acts on the emitter.
+    /// If not null, none of its colliders reaches into this box, so a search within it can be left out.
+    const kernels::Extent<float>* clearing = nullptr;
 };
 
 /// The events of one job. `words[w * width + lane]` is word w of a lane's record.

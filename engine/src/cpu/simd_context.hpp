@@ -243,6 +243,7 @@ public:
 
     template <class Body, class... Changed>
     void each_host_collider(const Extent<L>& box, Body body, Changed&... changed) {
+        if (inputs_.clearing != nullptr && !any(!contains((*this)(*inputs_.clearing), box))) return;
         search(inputs_.host->colliders, box, body, changed...);
     }
 

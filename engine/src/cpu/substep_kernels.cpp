@@ -62,6 +62,8 @@ struct Block {
 
     bool has_forces = false;  ///< `forces` has been filled in.
     L farthest = 0.0f;        ///< In each lane, the largest coordinate at the sub-step's start.
+    Extent<float> clearing =
+        Extent<float>::none();  ///< The last that was found in this step; see KernelInputs.
     Scratch<Vec3<float>> forces;
     Scratch<Motion<float>> before;  ///< At the sub-step's start, once the flight has been taken.
 
@@ -121,8 +123,10 @@ struct Block {
 
     template <class Visit>
     void for_each_pick(const Picks& picks, Visit visit) const {
+        KernelInputs with = inputs;
+        with.clearing = &clearing;
         InstanceCache<L> cache;
-        SimdContext<L, Access::picked> ctx(inputs, cache, &sink);
+        SimdContext<L, Access::picked> ctx(with, cache, &sink);
         ctx.for_each_pick(chunk, picks, [&] { visit(ctx); });
     }
 };
@@ -271,14 +275,20 @@ void find_own_hits(const Block& block, Picks& hits) {
 }
 
 template <Access Mode>
-void find_host_hits(const Block& block, Picks& hits) {
+void find_host_hits(Block& block, Picks& hits) {
     const Extent<float> box = enclose<Mode>(block, [&](auto& ctx) {
         const Vec3<L> from = block.before.get<Vec3<float>>(ctx);
         const Vec3<L> to = get<Vec3<float>>(ctx, column::position);
         return touched_by(ctx, Extent<L>{min(from, to), max(from, to)});
     });
-    const HostFieldSets near{.colliders =
-                                 block.inputs.host->colliders.near(box, block.inputs.plan->values.category)};
+    const std::uint32_t category = block.inputs.plan->values.category;
+    const Extent<float> roomy = box.grown(rough_length(box.half_size()) * 0.125f);
+    const FieldSet<ColliderData> around = block.inputs.host->colliders.near(roomy, category);
+    if (around.mask == 0) {
+        block.clearing = roomy;
+        return;
+    }
+    const HostFieldSets near{.colliders = around.near(box, category)};
     if (near.colliders.mask == 0) return;
     KernelInputs inputs = block.inputs;
     inputs.host = &near;

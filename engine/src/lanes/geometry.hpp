@@ -69,6 +69,10 @@ struct Extent {
     Extent grown(Float<L> margin) const { return {low - Vec3<L>::all(margin), high + Vec3<L>::all(margin)}; }
 
     friend Extent operator|(Extent a, Extent b) { return {min(a.low, b.low), max(a.high, b.high)}; }
+    friend Mask<L> contains(Extent outer, Extent inner) {
+        const Vec3<L> excess = max(outer.low - inner.low, inner.high - outer.high);
+        return max(excess.x, max(excess.y, excess.z)) <= 0.0f;
+    }
     friend Mask<L> overlap(Extent a, Extent b) {
         const Vec3<L> from = max(a.low, b.low);
         const Vec3<L> to = min(a.high, b.high);
